@@ -1,0 +1,10 @@
+"""Who drives whom? Causal direction between time series.
+
+Every function takes `(driver, response)` in that order and returns the evidence that the first
+drives the second. Names load on first use; `__init__.pyi` lists them.
+"""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Running work: compiled kernels, threads, progress and safe output."""

@@ -1,0 +1,63 @@
+"""Work in short chunks on a pool of threads.
+
+Kernels release the GIL, so threads scale. Chunks of 10 to 100 ms keep Ctrl-C and progress alive.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from typing import TypeVar
+
+from whodrives.errors import check_count
+from whodrives.runtime.progress import track
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_pool_thread = threading.local()
+
+
+def count_workers(workers: int | None) -> int:
+    """The number of threads to use: by default, the cores that this process may run on."""
+    if workers is not None:
+        return check_count("workers", workers)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def spans(total: int, size: float) -> list[slice]:
+    """Cut `range(total)` into slices of about `size`, and at least one, items."""
+    step = max(1, int(size))
+    return [slice(start, min(start + step, total)) for start in range(0, total, step)]
+
+
+def run(
+    task: Callable[[T], R], items: Sequence[T], workers: int | None = None, label: str = "Working"
+) -> list[R]:
+    """`[task(item) for item in items]`, on threads. Nested calls stay on their own thread."""
+    threads = min(count_workers(workers), len(items))
+    if abandoned := getattr(_pool_thread, "abandoned", None):
+        return [task(_unless(abandoned, item)) for item in items]
+    if threads <= 1:
+        return [task(item) for item in track(items, label, len(items))]
+
+    abandoned = threading.Event()
+    pool = ThreadPoolExecutor(
+        threads, initializer=lambda: setattr(_pool_thread, "abandoned", abandoned)
+    )
+    try:
+        return list(track(pool.map(task, items), label, len(items)))
+    finally:
+        abandoned.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _unless(abandoned: threading.Event, item: T) -> T:
+    """Stop nested work once the outer call has failed or been interrupted."""
+    if abandoned.is_set():
+        raise CancelledError
+    return item
