@@ -1,0 +1,32 @@
+"""The options that say how to read a file. Each arrives as the keyword that `files.load` takes."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_OPTIONS = (
+    click.option("--time", metavar="COLUMN", help="The time column, or 'none' for row order."),
+    click.option("--group", metavar="COLUMN", help="Pool the replicates that this column labels."),
+    click.option("--wide", metavar="COLUMN", help="Make separate series for each of its labels."),
+    click.option("--every", metavar="STEP", help="The time step: 1d, 15min, month, 0.5, ..."),
+    click.option("--from", "start", metavar="TIME", help="Leave out earlier times."),
+    click.option("--to", "end", metavar="TIME", help="Leave out later times."),
+    click.option("--sheet", metavar="NAME", help="The sheet, variable or table to read."),
+    click.option(
+        "--dates",
+        metavar="ORDER",
+        help="How dates are written: dmy, mdy, ymd or a format such as %d.%m.%Y.",
+    ),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--missing", metavar="VALUE", multiple=True, help="A code for missing values."),
+)
+
+
+def input_options(command: Command) -> Command:
+    """Add the reading options to a command, which passes them on as `**reading`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
