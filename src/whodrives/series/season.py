@@ -1,0 +1,107 @@
+"""Strict cycles: sharp lines in the spectrum, and the curve that they add up to."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.series.trend import evaluate, fit_weights, polynomial_trend, polynomials
+
+PADDING = 4
+FEWEST_CYCLES = 2.5
+MOST_HARMONICS = 40
+BAND = 12  # the background is the median power of this many frequencies on either side
+
+
+def find_period(values: Floats) -> float | None:
+    """The period, in steps, of the strongest strict cycle, or None if there is none.
+
+    A strict cycle keeps its phase through the record, so its power stands in one frequency,
+    far above its neighbours. A resonance or a random walk spreads over many and does not count.
+    """
+    if np.count_nonzero(~np.isnan(values)) < 16 or np.nanmin(values) == np.nanmax(values):
+        return None
+    rest = values - polynomial_trend(values, 2)
+    if np.nanstd(rest) < 1e-9 * np.nanstd(values):
+        return None
+    power, sharpness = _spectrum(rest)
+    # Power over its median is exponential; half as much again covers the median's own error.
+    line = sharpness > 1.5 * np.log2(len(values) / 0.02)
+    line[: int(FEWEST_CYCLES * PADDING)] = False
+    line[1:] &= power[1:] >= power[:-1]
+    line[:-1] &= power[:-1] >= power[1:]
+    if not line.any():
+        return None
+    peak = int(np.argmax(power * line))
+    frequency = _refine(rest, peak / (PADDING * len(values)))
+    lines = np.flatnonzero(line & (power > 0.02 * power[peak]))
+    overtone = max(k for k in (1, 2, 3, 4) if k == 1 or (abs(lines - peak / k) <= 1).any())
+    return _snap(overtone / frequency, len(values))
+
+
+def seasonal_cycle(values: Floats, period: float) -> Floats:
+    """The mean plus the cycle of this period, at every time, gaps included.
+
+    The cycle is the fundamental wave and those harmonics that stand out from the spectrum. It
+    is fitted beside a straight line, which it leaves in the series.
+    """
+    length, mean = len(values), np.nanmean(values)
+    frequencies = _harmonics(values, period) / period
+
+    def columns(times: Ints) -> Floats:
+        return np.hstack([polynomials(times, length, 1), waves(times, frequencies)])
+
+    weights = fit_weights(values - mean, columns)
+    weights[1] = 0
+    return mean + evaluate(columns, weights, length)
+
+
+def waves(times: Ints, frequencies: Floats) -> Floats:
+    """A cosine and a sine column for each frequency, in cycles per step."""
+    angle = 2 * np.pi * np.outer(times, frequencies)
+    return np.hstack([np.cos(angle), np.sin(angle)])
+
+
+def _spectrum(values: Floats) -> tuple[Floats, Floats]:
+    """Power on a fine grid of frequencies, and its ratio to the median power nearby."""
+    taper = np.sin(np.pi * (np.arange(len(values)) + 0.5) / len(values))
+    power = np.abs(np.fft.rfft(np.nan_to_num(values) * taper, PADDING * len(values))) ** 2
+    coarse = power[::PADDING]
+    bands = np.lib.stride_tricks.sliding_window_view(np.pad(coarse, BAND, "reflect"), 2 * BAND + 1)
+    knots = np.arange(0, len(coarse), 3)
+    background = np.interp(np.arange(len(power)), PADDING * knots, np.median(bands[::3], axis=1))
+    return power, power / (background + 1e-12 * power.max() + 1e-300)
+
+
+def _refine(values: Floats, frequency: float) -> float:
+    """Gauss-Newton steps on the frequency: a wrong one shows as a phase that drifts."""
+    length = len(values)
+    if frequency > 0.5 - 1 / length:
+        return 0.5
+
+    def columns(times: Ints) -> Floats:
+        wave, slow = waves(times, np.array([frequency])), polynomials(times, length, 2)
+        return np.hstack([wave, wave * slow[:, 1:2], slow])
+
+    for _ in range(2):
+        cos, sin, cos_drift, sin_drift = fit_weights(values, columns)[:4]
+        cycles = (sin * cos_drift - cos * sin_drift) / (np.pi * (cos**2 + sin**2) + 1e-300)
+        frequency += float(np.clip(cycles, -0.25, 0.25)) / length
+    return frequency
+
+
+def _snap(period: float, length: int) -> float:
+    """A whole number of steps, if the record cannot tell the period from it."""
+    whole = round(period)
+    return float(whole) if abs(length / period - length / whole) < 0.05 else period
+
+
+def _harmonics(values: Floats, period: float) -> Floats:
+    """The multiples of the fundamental frequency that the cycle needs."""
+    length = len(values)
+    multiples = np.arange(1, max(1, min(int(period / 2), MOST_HARMONICS, length // 8)) + 1)
+    _, sharpness = _spectrum(values - polynomial_trend(values, 1))
+    place = np.rint(multiples * PADDING * length / period).astype(np.int64)
+    sharp = sharpness[np.minimum(place, len(sharpness) - 1)] > 4
+    # In few cycles the harmonics crowd together, and hide each other from the median.
+    return multiples[sharp | (multiples <= 3)].astype(np.float64)

@@ -1,0 +1,45 @@
+"""Least-squares curves of time through a series with gaps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.runtime.threads import spans
+
+CHUNK = 20_000
+
+
+def fit_weights(values: Floats, columns: Callable[[Ints], Floats]) -> Floats:
+    """The weights with which `columns(times)` best match the values that are present."""
+    present = np.flatnonzero(~np.isnan(values))
+    width = columns(present[:1]).shape[1]
+    gram, moment = np.zeros((width, width)), np.zeros(width)
+    for part in spans(len(present), CHUNK):
+        design = columns(present[part])
+        gram += design.T @ design
+        moment += design.T @ values[present[part]]
+    return np.linalg.lstsq(gram, moment, rcond=1e-11)[0]
+
+
+def evaluate(columns: Callable[[Ints], Floats], weights: Floats, length: int) -> Floats:
+    """The weighted sum of the columns at every time, a chunk at a time."""
+    times = np.arange(length)
+    return np.concatenate([columns(times[part]) @ weights for part in spans(length, CHUNK)])
+
+
+def polynomials(times: Ints, length: int, degree: int) -> Floats:
+    """Legendre polynomials over the record, from the constant up to `degree`."""
+    return np.polynomial.legendre.legvander(2 * times / max(length - 1, 1) - 1, degree)
+
+
+def polynomial_trend(values: Floats, degree: int) -> Floats:
+    """The best polynomial through the series, at every time."""
+
+    def columns(times: Ints) -> Floats:
+        return polynomials(times, len(values), degree)
+
+    mean = np.nanmean(values)
+    return mean + evaluate(columns, fit_weights(values - mean, columns), len(values))
