@@ -64,13 +64,15 @@ def waves(times: Ints, frequencies: Floats) -> Floats:
 
 def _spectrum(values: Floats) -> tuple[Floats, Floats]:
     """Power on a fine grid of frequencies, and its ratio to the median power nearby."""
-    taper = np.sin(np.pi * (np.arange(len(values)) + 0.5) / len(values))
-    power = np.abs(np.fft.rfft(np.nan_to_num(values) * taper, PADDING * len(values))) ** 2
-    coarse = power[::PADDING]
-    bands = np.lib.stride_tricks.sliding_window_view(np.pad(coarse, BAND, "reflect"), 2 * BAND + 1)
-    knots = np.arange(0, len(coarse), 3)
-    background = np.interp(np.arange(len(power)), PADDING * knots, np.median(bands[::3], axis=1))
-    return power, power / (background + 1e-12 * power.max() + 1e-300)
+    tapered = np.nan_to_num(values) * np.sin(np.pi * (np.arange(len(values)) + 0.5) / len(values))
+    power = np.abs(np.fft.rfft(tapered, PADDING * len(values))) ** 2
+    # On the steep spectrum of a persistent series, any slow wave would top its neighbours.
+    memory = max(0.0, tapered[1:] @ tapered[:-1] / (tapered @ tapered + 1e-300))
+    flat = power * (1 + memory**2 - 2 * memory * np.cos(np.linspace(0, np.pi, len(power))))
+    coarse = np.pad(flat[::PADDING], BAND, "reflect")
+    medians = np.median(np.lib.stride_tricks.sliding_window_view(coarse, 2 * BAND + 1)[::3], axis=1)
+    background = np.interp(np.arange(len(flat)), 3 * PADDING * np.arange(len(medians)), medians)
+    return power, flat / (background + 1e-12 * flat.max() + 1e-300)
 
 
 def _refine(values: Floats, frequency: float) -> float:
