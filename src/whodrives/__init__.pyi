@@ -7,13 +7,14 @@ from .embedding import embed as embed
 from .errors import InputError as InputError
 from .files import read as read
 from .inference.convergence import convergence as convergence
+from .inference.coupling import continuity_curve as continuity_curve
 from .inference.coupling import coupling as coupling
 from .inference.direction import direction as direction
 from .inference.forecast import forecast as forecast
-from .inference.forecast import multiview as multiview
 from .inference.forecast import nonlinearity as nonlinearity
 from .inference.lags import lag_scan as lag_scan
 from .inference.matrix import coupling_matrix as coupling_matrix
+from .inference.multiview import multiview as multiview
 from .inference.network import network as network
 from .inference.significance import surrogate_test as surrogate_test
 from .inference.sweep import coupling_sweep as coupling_sweep

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from whodrives.arrays import Bools, Floats, Ints
 from whodrives.errors import InputError, check_count
+from whodrives.files import load_series
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,10 @@ class Embedding:
 
     def vectors(self, series: Floats, times: Ints) -> Floats:
         """The (times, dimension) array of delay vectors."""
-        return series[times[:, None] - np.array(self.lags)]
+        vectors = np.empty((len(times), self.dimension))
+        for column, lag in enumerate(self.lags):
+            vectors[:, column] = series[times - lag]
+        return vectors
 
     def __str__(self) -> str:
         delay = self.span // max(self.dimension - 1, 1) or 1
@@ -63,4 +67,11 @@ def stretch_age(series: Floats) -> Ints:
 
 def embed(x: ArrayLike, embedding: Embedding, *, groups: ArrayLike | None = None) -> Floats:
     """The delay vectors of `x`, one per row, without those that touch a gap or a break."""
-    raise NotImplementedError
+    (series,) = load_series({"x": x}, groups).values
+    times = np.flatnonzero(embedding.usable(series))
+    if not len(times):
+        raise InputError(
+            f"No stretch of the series is long enough for {embedding}, which needs "
+            f"{embedding.span + 1} samples in a row. Use a smaller embedding."
+        )
+    return embedding.vectors(series, times)

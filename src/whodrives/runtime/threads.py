@@ -9,7 +9,11 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from whodrives.errors import check_count
 from whodrives.runtime.progress import track
@@ -54,6 +58,16 @@ def run(
     finally:
         abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Keep NumPy's linear algebra on the calling thread, so that `workers` means what it says."""
+    return _blas().limit(limits=1, user_api="blas")
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _unless(abandoned: threading.Event, item: T) -> T:

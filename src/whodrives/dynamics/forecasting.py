@@ -1,0 +1,113 @@
+"""Forecasts of one series from states that may draw on several."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.dynamics.smap import local_regressions
+from whodrives.embedding import Embedding, stretch_age
+from whodrives.errors import InputError
+from whodrives.neighbors import build_tree, lookup, nearest
+from whodrives.series.record import Record
+from whodrives.series.scale import standardize
+
+
+@dataclass(frozen=True, eq=False)
+class Forecaster:
+    """States and the series to forecast, the record's first. Each series is standardized."""
+
+    record: Record
+    terms: tuple[str, ...]
+    """The name of each coordinate, such as "flow(t-1)"."""
+    spreads: Floats
+    """The standard deviation of each coordinate's series."""
+    points: Floats
+    times: Ints
+    theiler: int
+    train: int | None
+    """The library holds only what happens before this time; None leaves one out instead."""
+    workers: int | None
+
+    @classmethod
+    def of(
+        cls,
+        record: Record,
+        embeddings: Sequence[Embedding],
+        theiler: int,
+        train: int | None,
+        workers: int | None,
+    ) -> Forecaster:
+        """From one embedding for each series of the record."""
+        parts = list(zip(record.names, record.values, embeddings, strict=True))
+        times = np.flatnonzero(np.all([lags.usable(series) for _, series, lags in parts], axis=0))
+        terms, spreads, columns = [], [], []
+        for name, series, embedding in parts:
+            present = series[np.isfinite(series)]
+            terms += [f"{name}(t-{lag})" if lag else f"{name}(t)" for lag in embedding.lags]
+            spreads += [present.std()] * embedding.dimension
+            columns.append(embedding.vectors(standardize(series, like=present), times))
+        points = np.hstack(columns)
+        return cls(record, tuple(terms), np.array(spreads), points, times, theiler, train, workers)
+
+    def view(self, columns: Sequence[int]) -> Forecaster:
+        """The same, on these coordinates alone."""
+        terms, points = tuple(self.terms[c] for c in columns), self.points.take(columns, axis=1)
+        return replace(self, terms=terms, spreads=self.spreads.take(columns), points=points)
+
+    def observed(self, horizon: int) -> Floats:
+        """What followed each state, `horizon` steps later within the same stretch; else NaN."""
+        series = np.append(self.record.values[0], np.nan)
+        later = np.minimum(self.times + horizon, len(series) - 1)
+        return np.where(stretch_age(series)[later] > horizon, series[later], np.nan)
+
+    def simplex(self, horizon: int) -> Floats:
+        """Each state's forecast from what followed its E + 1 nearest neighbours."""
+        library, times, ahead = self._library(horizon)
+        tree = build_tree(library, times)
+        found = nearest(
+            tree, self.points, self.times, library.shape[1] + 1,
+            theiler=self.theiler, workers=self.workers,
+        )  # fmt: skip
+        return lookup.estimate(found, ahead)
+
+    def smap(self, horizon: int, theta: float) -> tuple[Floats, Floats]:
+        """Each state's forecast, and its slopes in the series' own units."""
+        library, times, ahead = self._library(horizon)
+        fits = local_regressions(
+            library, times, ahead - ahead.mean(), self.points, self.times,
+            theta, self.theiler, self.workers,
+        )  # fmt: skip
+        slopes = fits[:, 1:]
+        return ahead.mean() + fits[:, 0] + (slopes * self.points).sum(axis=1), slopes / self.spreads
+
+    def judge(
+        self, predicted: Floats, horizon: int, *, training: bool = False
+    ) -> tuple[float, float]:
+        """Skill (Pearson's r) and root mean squared error, after the training part or within it."""
+        observed = self.observed(horizon)
+        later = self.times >= (self.train or 0)
+        tested = np.isfinite(observed) & (self.times + horizon < self.train if training else later)
+        if np.count_nonzero(tested) < 3:
+            raise InputError(
+                f"Too few forecasts {horizon} steps ahead can be checked. "
+                "Use a shorter horizon or training part."
+            )
+        truth, guess = observed[tested], predicted[tested]
+        means = lookup.moments(standardize(guess)[None], standardize(truth))
+        return float(lookup.correlation(means)[0]), float(np.sqrt(np.mean((guess - truth) ** 2)))
+
+    def _library(self, horizon: int) -> tuple[Floats, Ints, Floats]:
+        ahead = self.observed(horizon)
+        known = np.isfinite(ahead) & (self.times + horizon < (self.train or np.inf))
+        needed = 2 * (self.points.shape[1] + self.theiler) + 4
+        if np.count_nonzero(known) < needed:
+            raise InputError(
+                f"{self.record.names[0]} has {np.count_nonzero(known)} states to learn from at "
+                f"horizon {horizon}; at least {needed} are needed. Use a longer record or training "
+                "part, or a smaller embedding, Theiler window or horizon."
+            )
+        return self.points[known], self.times[known], ahead[known]

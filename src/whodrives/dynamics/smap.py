@@ -1,0 +1,79 @@
+"""S-maps: a linear regression for each state, weighted toward its neighbours (Sugihara 1994)."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.neighbors import Tree, build_tree
+from whodrives.neighbors.lookup import exp
+from whodrives.neighbors.tree import leaf_ages, leaf_distances
+from whodrives.runtime.kernel import kernel
+from whodrives.runtime.simd import (
+    LANES,
+    absolute,
+    count_lanes,
+    full,
+    lane_sum,
+    load,
+    square_root,
+    store,
+    where,
+)
+from whodrives.runtime.threads import one_blas_thread, run, spans
+
+_CHUNK_WEIGHTS = 2**17
+_RIDGE = 1e-13
+
+
+def local_regressions(
+    library: Floats,
+    library_times: Ints,
+    ahead: Floats,
+    queries: Floats,
+    times: Ints,
+    theta: float,
+    theiler: int,
+    workers: int | None,
+) -> Floats:
+    """Each query's intercept and slopes for `ahead` on the standardized `library`.
+
+    A library row's equation is multiplied by exp(-theta d / mean d), where d is its distance from
+    the query. Rows inside the query's Theiler window are left out.
+    """
+    tree = build_tree(library, library_times)
+    terms = np.column_stack([np.ones(len(library)), library, ahead])[tree.rows]
+    first, second = np.triu_indices(terms.shape[1])
+    products = terms[:, first] * terms[:, second]
+
+    def solve(chunk: slice) -> Floats:
+        weights = _squared_weights(tree, queries[chunk], times[chunk], float(theta), theiler)
+        sums = np.empty((len(weights), terms.shape[1], terms.shape[1]))
+        sums[:, first, second] = sums[:, second, first] = weights[:, : len(terms)] @ products
+        # The ridge settles collinear coordinates as a least-norm solution would.
+        ridge = _RIDGE * sums[:, :1, :1] * np.eye(terms.shape[1] - 1)
+        return np.linalg.solve(sums[:, :-1, :-1] + ridge, sums[:, :-1, -1:])[..., 0]
+
+    with one_blas_thread():
+        chunks = spans(len(queries), max(_CHUNK_WEIGHTS / len(library), 16))
+        return np.concatenate(run(solve, chunks, workers, "S-map"))
+
+
+@kernel
+def _squared_weights(
+    tree: Tree, queries: Floats, times: Ints, theta: float, theiler: int
+) -> Floats:
+    """(queries, slots)."""
+    weights = np.empty((len(queries), len(tree.leaves) * LANES))
+    for i in range(len(queries)):
+        total, count = full(0.0), 0
+        for leaf in range(len(tree.leaves)):
+            distance = square_root(leaf_distances(tree, leaf, queries[i]))
+            counted = (distance < np.inf) & (theiler < absolute(leaf_ages(tree, leaf, times[i])))
+            store(weights[i], leaf * LANES, where(counted, distance, np.inf))
+            total, count = total + where(counted, distance, 0.0), count + count_lanes(counted)
+        rate = -2 * theta * count / (lane_sum(total) + 1e-300)
+        for slot in range(0, weights.shape[1], LANES):
+            distance = load(weights[i], slot)
+            store(weights[i], slot, where(distance < np.inf, exp(rate * distance), 0.0))
+    return weights

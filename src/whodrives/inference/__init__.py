@@ -1,0 +1,1 @@
+"""The verbs: one file for each question that can be asked of series."""

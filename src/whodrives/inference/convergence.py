@@ -1,0 +1,83 @@
+"""Whether a coupling grows with the amount of data, as a true one does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whodrives.arrays import Floats, Ints, Seed
+from whodrives.errors import InputError, check_count
+from whodrives.inference.pairing import Embeddings, Pair, PairResult, as_measure, rows_needed
+from whodrives.measures import Measure
+from whodrives.results import result
+from whodrives.runtime.streams import spawn
+from whodrives.runtime.threads import run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@result
+class Convergence(PairResult):
+    sizes: Ints
+    """The library sizes that were used."""
+    skill: Floats
+    """The measure, as (sizes, samples)."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """For each size, the mean and the range that holds 90% of the samples."""
+        import pandas as pd
+
+        low, high = np.quantile(self.skill, [0.05, 0.95], axis=1)
+        mean = self.skill.mean(axis=1)
+        return pd.DataFrame({"size": self.sizes, "mean": mean, "low": low, "high": high})
+
+
+def convergence(
+    driver: ArrayLike,
+    response: ArrayLike,
+    *,
+    sizes: Iterable[int] | None = None,
+    n_samples: int = 100,
+    measure: Measure | str | None = None,
+    embedding: Embeddings = None,
+    theiler: int | None = None,
+    groups: ArrayLike | None = None,
+    rng: Seed = None,
+    workers: int | None = None,
+) -> Convergence:
+    """The coupling on random libraries of states, drawn without replacement, of growing size.
+
+    Cross mapping estimates every state from the library; other measures see the library alone.
+    Each sample's libraries are nested, so a column of `skill` is one growing library.
+
+    Args:
+        sizes: by default twelve, spread evenly on a log scale. None exceeds the number of states.
+        n_samples: how many libraries of each size.
+        rng: a seed or generator. The same one gives the same result for any `workers`.
+
+    The other arguments are those of `coupling`.
+    """
+    measure, samples = as_measure(measure), check_count("n_samples", n_samples)
+    pair = Pair.of(driver, response, embedding, theiler, groups, workers)
+    source, target = pair.states(measure)
+    n = len(target)
+    if sizes is None:
+        fewest = max(rows_needed(measure, target), n // 100)
+        sizes = np.unique(np.geomspace(fewest, n, 12).round().astype(int))
+    # Wherever a library falls, this many leave each state enough outside its window.
+    fewest = min(measure.rows_needed(target.embedding) + 2 * target.theiler, n)
+    asked = np.array([check_count("A library size", size) for size in sizes], np.int64)
+    if not len(asked) or asked.min() < measure.rows_needed(target.embedding):
+        raise InputError(f"A library is too small for this embedding. Give sizes from {fewest} up.")
+    used = np.minimum(asked, n)
+    notes = [f"There are only {n} states, so no library is larger."] * bool(asked.max() > n)
+
+    rising, back = np.unique(used, return_inverse=True)
+    score = measure.library_scorer(source, target, rising, samples)
+    curves = run(lambda s: score(s.permutation(n)), spawn(rng, samples), workers, "Libraries")
+    skill = np.stack(curves, axis=1)[back]
+    return Convergence(sizes=used, skill=skill, **pair.described(measure, target, *notes))

@@ -1,0 +1,220 @@
+"""Forecasts by simplex projection and S-map, and the test for nonlinearity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whodrives.arrays import Floats, Ints
+from whodrives.dynamics.forecasting import Forecaster
+from whodrives.embedding import Embedding
+from whodrives.errors import InputError, check_choice, check_count
+from whodrives.files import load_series
+from whodrives.inference.pairing import Reconstruction
+from whodrives.results import Result, result
+from whodrives.series.record import Record
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+THETAS = (0, 0.1, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 8)
+Lags = Embedding | Mapping[str, Embedding] | None
+
+
+@result
+class Forecast(Result):
+    """`skill`, `error`, `observed`, `predicted` and `coefficients` are for the first horizon."""
+
+    name: str
+    method: str
+    skill: float
+    """The correlation of forecast and outcome."""
+    error: float
+    """The root mean squared error, in the series' units."""
+    terms: tuple[str, ...]
+    """The coordinates of the state, such as "flow(t-1)"."""
+    theiler: int
+    theta: float | None = None
+    horizons: Ints
+    skills: Floats
+    future: Floats
+    """From the last state, the forecast at each horizon."""
+    times: Ints
+    """The sample, counted from 0, that each forecast is for."""
+    observed: Floats
+    predicted: Floats
+    coefficients: Floats | None = None
+    """S-map only: (times, terms) slopes, which are interaction strengths as they vary."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each forecast at the first horizon, with the S-map's slopes if any."""
+        import pandas as pd
+
+        columns = {"time": self.times, "observed": self.observed, "predicted": self.predicted}
+        if self.coefficients is not None:
+            columns |= {
+                f"slope on {t}": c for t, c in zip(self.terms, self.coefficients.T, strict=True)
+            }
+        return pd.DataFrame(columns)
+
+
+def forecast(
+    x: ArrayLike,
+    method: Literal["simplex", "smap"] = "simplex",
+    *,
+    horizons: int | Iterable[int] = 1,
+    theta: float | None = None,
+    covariates: Any = None,
+    embedding: Lags = None,
+    theiler: int | None = None,
+    train: int | None = None,
+    groups: ArrayLike | None = None,
+    workers: int | None = None,
+) -> Forecast:
+    """Forecast a series from what followed similar states.
+
+    Args:
+        x: the series.
+        method: "simplex" averages the nearest neighbours' futures (Sugihara and May 1990); "smap"
+            fits a weighted regression at each state (Sugihara 1994), in quadratic time.
+        horizons: how many steps ahead; several give skill against horizon.
+        theta: how local the S-map is, 0 being one linear model; by default the most skilful.
+        covariates: a DataFrame or dict of other series, whose present values join the state.
+        embedding: the lags of `x`, by default chosen; or a dict of lags by name, for any series.
+        theiler: states this many steps from a query or fewer are not used; by default chosen.
+        train: learn from this many first samples and judge on the rest; by default, leave one out.
+        groups: a label for each sample, to pool replicates.
+        workers: threads.
+    """
+    check_choice("method", method, ("simplex", "smap"))
+    asked = list(horizons) if isinstance(horizons, Iterable) else [horizons]
+    steps = [check_count("A horizon", horizon) for horizon in asked or [0]]
+    model, notes = _forecaster(x, covariates, embedding, theiler, train, groups, workers)
+    if method == "simplex":
+        if theta is not None:
+            raise InputError("theta applies only to the S-map. Use method 'smap', or drop theta.")
+        return describe(model, method, steps, [model.simplex(h) for h in steps], notes=notes)
+    if theta is None:
+        theta = THETAS[np.argmax(_skills(model, THETAS, steps[0], training=train is not None))]
+        notes += (f"Chose theta {theta:g}, the most skilful from 0 to {THETAS[-1]}.",)
+    predicted, slopes = zip(*(model.smap(h, _checked(theta)) for h in steps), strict=True)
+    return describe(model, method, steps, list(predicted), slopes[0], theta=theta, notes=notes)
+
+
+@result
+class Nonlinearity(Result):
+    name: str
+    best_theta: float
+    gain: float
+    """The best skill less that of the linear model. Well above 0, the dynamics vary with state."""
+    terms: tuple[str, ...]
+    thetas: Floats
+    skills: Floats
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each theta."""
+        import pandas as pd
+
+        return pd.DataFrame({"theta": self.thetas, "skill": self.skills})
+
+
+def nonlinearity(
+    x: ArrayLike,
+    *,
+    thetas: Iterable[float] = THETAS,
+    horizon: int = 1,
+    covariates: Any = None,
+    embedding: Lags = None,
+    theiler: int | None = None,
+    train: int | None = None,
+    groups: ArrayLike | None = None,
+    workers: int | None = None,
+) -> Nonlinearity:
+    """S-map skill against theta, 0 always included. The arguments are those of `forecast`."""
+    tried = np.unique([0.0, *map(_checked, thetas)])
+    model, notes = _forecaster(x, covariates, embedding, theiler, train, groups, workers)
+    skills = _skills(model, tried, check_count("horizon", horizon))
+    return Nonlinearity(
+        name=model.record.names[0],
+        best_theta=float(tried[np.argmax(skills)]),
+        gain=float(skills.max() - skills[0]),
+        terms=model.terms,
+        thetas=tried,
+        skills=skills,
+        notes=notes,
+    )
+
+
+def describe(
+    model: Forecaster,
+    method: str,
+    horizons: list[int],
+    predicted: list[Floats],
+    slopes: Floats | None = None,
+    **fields: Any,
+) -> Forecast:
+    """The result, from each horizon's forecasts for all states."""
+    judged = [model.judge(*pair) for pair in zip(predicted, horizons, strict=True)]
+    shown = model.times >= (model.train or 0)
+    return Forecast(
+        name=model.record.names[0],
+        method=method,
+        skill=judged[0][0],
+        error=judged[0][1],
+        terms=model.terms,
+        theiler=model.theiler,
+        horizons=np.array(horizons),
+        skills=np.array([skill for skill, _ in judged]),
+        future=np.array([forecasts[-1] for forecasts in predicted]),
+        times=model.times[shown] + horizons[0],
+        observed=model.observed(horizons[0])[shown],
+        predicted=predicted[0][shown],
+        coefficients=None if slopes is None else slopes[shown],
+        **fields,
+    )
+
+
+def with_covariates(x: ArrayLike, covariates: Any, groups: ArrayLike | None) -> Record:
+    """The series to forecast, then the others."""
+    if covariates is not None and not hasattr(covariates, "items"):
+        raise InputError("covariates must be a DataFrame, or a dict from names to series.")
+    others = {} if covariates is None else {str(name): s for name, s in covariates.items()}
+    return load_series({"target" if "x" in others else "x": x, **others}, groups)
+
+
+def _forecaster(
+    x: ArrayLike,
+    covariates: Any,
+    embedding: Lags,
+    theiler: int | None,
+    train: int | None,
+    groups: ArrayLike | None,
+    workers: int | None,
+) -> tuple[Forecaster, tuple[str, ...]]:
+    record = with_covariates(x, covariates, groups)
+    name, *others = record.names
+    lags = dict(embedding) if isinstance(embedding, Mapping) else {name: embedding}
+    for unknown in lags.keys() - set(record.names):
+        raise InputError(f"No series is called {unknown}. Choose from: {', '.join(record.names)}.")
+    train = None if train is None else check_count("train", train)
+    # Choices see the training part alone, so that the test on the rest is fair.
+    own = Reconstruction(name, record.values[0, :train], lags.get(name), theiler, workers)
+    embeddings = [own.lags(), *(lags.get(other) or Embedding([0]) for other in others)]
+    model = Forecaster.of(record, embeddings, own.window(), train, workers)
+    return model, (*record.notes, *own.notes)
+
+
+def _skills(
+    model: Forecaster, thetas: Iterable[float], horizon: int, training: bool = False
+) -> Floats:
+    forecasts = (model.smap(horizon, theta)[0] for theta in thetas)
+    return np.array([model.judge(f, horizon, training=training)[0] for f in forecasts])
+
+
+def _checked(theta: float) -> float:
+    if not 0 <= theta <= 100:
+        raise InputError(f"theta must be from 0 to 100, not {theta}.")
+    return theta

@@ -1,0 +1,176 @@
+"""The coupling of every series with every other."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whodrives.arrays import Floats
+from whodrives.embedding import Embedding
+from whodrives.errors import InputError
+from whodrives.files import load
+from whodrives.inference.pairing import Reconstruction, as_measure, rows_needed
+from whodrives.measures import Measure
+from whodrives.neighbors import States
+from whodrives.results import Result, result
+from whodrives.runtime.memory import check_memory
+from whodrives.runtime.progress import track
+from whodrives.runtime.threads import run, spans
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A block's drivers are packed together and should stay in the processor's last cache.
+_BLOCK_SAMPLES = 2**21
+_REMOTE_BLOCK = 512
+
+
+@result
+class CouplingMatrix(Result):
+    names: tuple[str, ...]
+    measure: Measure
+    values: Floats
+    """[driver, response]; NaN on the diagonal, and where a pair has too few usable points."""
+    embeddings: tuple[Embedding | None, ...]
+    theilers: tuple[int | None, ...]
+    """Each series' settings, as given or chosen."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """The matrix, with drivers as rows and responses as columns."""
+        import pandas as pd
+
+        drivers, responses = (pd.Index(self.names, name=role) for role in ("driver", "response"))
+        return pd.DataFrame(self.values, index=drivers, columns=responses)
+
+
+def coupling_matrix(
+    table: Any,
+    *,
+    measure: Measure | str | None = None,
+    embedding: Embedding | None = None,
+    theiler: int | None = None,
+    groups: ArrayLike | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> CouplingMatrix:
+    """`coupling` for all ordered pairs, with the work on each series done once.
+
+    Args:
+        table: a path, a DataFrame, a dict of arrays or a (time, series) array.
+        embedding: one for all series; by default each gets its own, as with `theiler`.
+        executor: where to run blocks of pairs, such as a Dask client's; by default here.
+
+    The other arguments are those of `coupling`.
+    """
+    measure, record = as_measure(measure), load(table, groups=groups, as_given=True)
+    check_memory(8 * len(record.names) ** 2, f"A matrix of {len(record.names):,} series")
+    members = [
+        Reconstruction(name, series, embedding, theiler, workers)
+        for name, series in zip(record.names, record.values, strict=True)
+    ]
+    problems: dict[str, str] = {}
+    if embedding is None or theiler is None:
+        problems |= filter(None, run(partial(_settle, measure), members, workers, "Choosing"))
+    flat = ~(np.fmax.reduce(record.values, axis=1) > np.fmin.reduce(record.values, axis=1))
+    problems |= {record.names[i]: "It is constant." for i in np.flatnonzero(flat)}
+    usable = np.flatnonzero([name not in problems for name in record.names])
+    if len(usable) < 2:
+        causes = " ".join(f"{name}: {problem}" for name, problem in problems.items())
+        raise InputError(f"A matrix needs at least two series that can be used. {causes}".strip())
+
+    values = np.full((len(members), len(members)), np.nan)
+    sides = (_BLOCK_SAMPLES // record.values.shape[1] // 16 * 16 or 16, len(usable))
+    if executor is not None:
+        sides = (min(sides[0], _REMOTE_BLOCK),) * 2
+    blocks = [
+        (usable[drivers], usable[responses])
+        for drivers in spans(len(usable), sides[0])
+        for responses in spans(len(usable), sides[1])
+    ]
+    tasks = [[[members[i] for i in side] for side in block] for block in blocks]
+    scored = (executor.map if executor else map)(partial(_score_block, measure), tasks)
+    for block, scores in zip(track(blocks, "Blocks of pairs", len(blocks)), scored, strict=True):
+        values[np.ix_(*block)] = scores
+    np.fill_diagonal(values, np.nan)
+
+    notes = [*record.notes, *(f"Left out {name}. {why}" for name, why in problems.items())]
+    missing = np.count_nonzero(np.isnan(values)) - values.size + len(usable) * (len(usable) - 1)
+    if missing == len(usable) * (len(usable) - 1):
+        raise InputError(
+            "No pair has enough usable points for this embedding and Theiler window. "
+            "Use a longer record, or a smaller embedding or window."
+        )
+    if missing:
+        notes.append(f"{missing} pairs have too few usable points in common.")
+    return CouplingMatrix(
+        names=record.names,
+        measure=measure,
+        values=values,
+        embeddings=tuple(member.embedding for member in members),
+        theilers=tuple(member.theiler for member in members),
+        notes=tuple(notes),
+    )
+
+
+def _settle(measure: Measure, member: Reconstruction) -> tuple[str, str] | None:
+    """Make a series' choices; if that fails, return its name and the reason."""
+    try:
+        if np.fmax.reduce(member.series) > np.fmin.reduce(member.series):
+            member.window()
+            member.lags(measure.embeds_driver or measure.embeds_response)
+    except InputError as error:
+        return member.name, str(error)
+    return None
+
+
+def _score_block(measure: Measure, block: Sequence[Sequence[Reconstruction]]) -> Floats:
+    """The (drivers, responses) scores. Series with the same gaps and settings share their work."""
+    drivers, responses = block
+    scores = np.full((len(drivers), len(responses)), np.nan)
+    driver_lags = [measure.driver_lags(d.lags(measure.embeds_driver)) for d in drivers]
+    response_lags = [measure.response_lags(r.lags(measure.embeds_response)) for r in responses]
+    response_classes = list(_alike(responses, response_lags, [r.window() for r in responses]))
+    for rows, driver_usable, _ in _alike(drivers, driver_lags, [0] * len(drivers)):
+        for columns, response_usable, theiler in response_classes:
+            times = np.flatnonzero(driver_usable & response_usable)
+            sources = [States(drivers[i].series, driver_lags[i], times, theiler, 1) for i in rows]
+            targets = [
+                States(responses[j].series, response_lags[j], times, theiler, responses[j].workers)
+                for j in columns
+            ]
+            scores[np.ix_(rows, columns)] = _score_alike(measure, sources, targets)
+    return scores
+
+
+def _alike(
+    members: Sequence[Reconstruction], lags: Sequence[Embedding], theilers: Sequence[int]
+) -> Iterator[tuple[list[int], Any, int]]:
+    """Classes of members with the same usable times and window: (numbers, those times, window)."""
+    classes = defaultdict(list)
+    for i, member in enumerate(members):
+        classes[np.packbits(np.isnan(member.series)).tobytes(), lags[i].span, theilers[i]].append(i)
+    for i, *others in classes.values():
+        yield [i, *others], lags[i].usable(members[i].series), theilers[i]
+
+
+def _score_alike(measure: Measure, drivers: list[States], responses: list[States]) -> Floats:
+    scores = np.full((len(drivers), len(responses)), np.nan)
+    enough = [
+        j for j, states in enumerate(responses) if len(states) >= rows_needed(measure, states)
+    ]
+    if enough:
+        scorer = measure.scorer(drivers)
+
+        def score(j: int) -> None:
+            # A copy, so that its tree and neighbours are freed with it.
+            scores[:, j] = scorer(replace(responses[j]))
+
+        run(score, enough, responses[0].workers, "Responses")
+    return scores

@@ -1,0 +1,124 @@
+"""Cross mapping (Sugihara et al. 2012)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.embedding import Embedding
+from whodrives.errors import InputError, check_choice
+from whodrives.measures.base import Measure
+from whodrives.neighbors import Neighbors, States, lookup
+from whodrives.neighbors.libraries import library_estimator
+from whodrives.runtime.simd import LANES
+from whodrives.runtime.threads import run, spans
+from whodrives.series.scale import standardize
+
+_CHUNK_LOOKUPS = 2e7
+
+
+@dataclass(frozen=True)
+class CrossMap(Measure):
+    """How well the response's states recover the driver.
+
+    The driver's value is estimated as its mean at the times of the response's E + 1 nearest
+    neighbours, with weights exp(-d / d1).
+
+    Args:
+        statistic: "skill", the correlation of estimate and truth; or "error", their root mean
+            squared difference over the truth's standard deviation, for which lower is stronger.
+        library: "all" rows outside the Theiler window; or "sliding", as in the appendix of
+            Krakovská et al. (2015): each row of the second half is estimated from the half
+            record before it.
+    """
+
+    statistic: Literal["skill", "error"] = "skill"
+    library: Literal["all", "sliding"] = "all"
+
+    embeds_driver = False
+
+    def __post_init__(self) -> None:
+        check_choice("statistic", self.statistic, ("skill", "error"))
+        check_choice("library", self.library, ("all", "sliding"))
+
+    @property
+    def label(self) -> str:
+        return f"cross-map {self.statistic}"
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.statistic == "skill" else -1
+
+    def driver_lags(self, embedding: Embedding) -> Embedding:
+        return Embedding([min(embedding.lags)])
+
+    def score(self, driver: States, response: States) -> float:
+        values, targets = self._values(driver), self._targets(driver)
+        estimates = lookup.estimate(self._neighbors(response), values)
+        return float(self._judge(lookup.moments(estimates[None], values[targets]), driver)[0])
+
+    def scorer(self, drivers: Sequence[States]) -> Callable[[States], Floats]:
+        if len(drivers) < LANES // 4:
+            return super().scorer(drivers)
+        blocks = lookup.empty_blocks(len(drivers), len(drivers[0]))
+        for d, driver in enumerate(drivers):
+            blocks[d // LANES, :, d % LANES] = self._values(driver)
+
+        def score(response: States) -> Floats:
+            means = lookup.block_moments(self._weights(response), blocks)
+            return self._judge(means[:, : len(drivers)], response)
+
+        return score
+
+    def score_shifts(self, driver: States, response: States, shifts: Ints) -> Floats:
+        if self.library == "sliding":
+            return super().score_shifts(driver, response, shifts)
+        table, doubled = self._weights(response), np.tile(self._values(driver), 2)
+
+        def score(chunk: slice) -> Floats:
+            return self._judge(lookup.shifted_moments(table, doubled, shifts[chunk]), response)
+
+        chunks = spans(len(shifts), LANES * (1 + _CHUNK_LOOKUPS // (LANES * table.rows.size)))
+        return np.concatenate(run(score, chunks, response.workers, "Surrogates"))
+
+    def library_scorer(
+        self, driver: States, response: States, sizes: Ints, samples: int
+    ) -> Callable[[Ints], Floats]:
+        """Every row is estimated, from neighbours in the library alone."""
+        if self.library == "sliding":
+            raise InputError("Convergence draws its own libraries. Use CrossMap(library='all').")
+        values, k = self._values(driver), response.embedding.dimension + 1
+        estimates = library_estimator(response, values, k, sizes, samples)
+        return lambda order: self._judge(lookup.moments(estimates(order), values), response)
+
+    def _targets(self, states: States) -> slice:
+        """The rows that are estimated."""
+        return slice(len(states) // 2 if self.library == "sliding" else 0, len(states))
+
+    def _values(self, driver: States) -> Floats:
+        newest = driver.newest
+        return standardize(newest, like=newest[self._targets(driver)])
+
+    def _neighbors(self, response: States) -> Neighbors:
+        k = response.embedding.dimension + 1
+        if self.library == "all":
+            return response.neighbors(k)
+        targets = np.arange(len(response))[self._targets(response)]
+        half = int(response.times[-1] - response.times[0] + 1) // 2
+        return response.once("sliding", lambda: response.neighbors_of(targets, k, reach=half))
+
+    def _weights(self, response: States) -> lookup.Weights:
+        first, order = self._targets(response).start, response.tree.rows
+        targets = np.arange(first, len(response))
+        return lookup.weigh(self._neighbors(response), targets, order[order >= first] - first)
+
+    def _judge(self, means: Floats, states: States) -> Floats:
+        """The statistic, from `lookup.moments` of estimates of a standardized truth."""
+        if self.statistic == "skill":
+            return lookup.correlation(means)
+        n = len(states) - self._targets(states).start
+        return np.sqrt(np.maximum(means[1] - 2 * means[2] + 1, 0) * (n - 1) / n)

@@ -1,0 +1,149 @@
+"""How many points lie within each of several radii: ranks, ball counts and correlation sums."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.neighbors.search import CHUNK_WORK
+from whodrives.neighbors.tree import Tree, box_distances, leaf_distances, widen
+from whodrives.runtime.kernel import helper, kernel
+from whodrives.runtime.simd import LANES, count_lanes, full, smallest, store, where
+from whodrives.runtime.threads import run, spans
+
+
+def count_within(
+    tree: Tree,
+    points: Floats,
+    times: Ints,
+    squared_radii: Floats,
+    *,
+    theiler: int = 0,
+    queries: Ints | None = None,
+    workers: int | None = None,
+) -> Ints:
+    """The (queries, radii) numbers of rows closer than each radius, outside the Theiler window.
+
+    `tree` holds `points` and `times`. `queries` are the rows to answer for, by default all.
+    `squared_radii` rise, and are one list for all queries or one row for each.
+    """
+    asked = np.arange(len(times)) if queries is None else queries
+    order = tree.rows if queries is None else np.arange(len(asked))
+    radii = np.ascontiguousarray(np.atleast_2d(squared_radii), np.float64)
+    window = np.searchsorted(times, times[asked, None] + [-theiler, theiler + 1])
+    counts = np.zeros((len(asked), radii.shape[1]), np.int64)
+
+    def count(chunk: slice) -> None:
+        _count(tree, points, asked, window, radii, order[chunk], counts)
+
+    chunks = spans(len(asked), 100 * CHUNK_WORK / tree.leaves.size)
+    run(count, chunks, workers, "Counting neighbours")
+    return counts
+
+
+def rank_among(
+    tree: Tree,
+    points: Floats,
+    times: Ints,
+    others: Ints,
+    *,
+    theiler: int = 0,
+    queries: Ints | None = None,
+    workers: int | None = None,
+) -> Floats:
+    """Each query's mean rank of the rows `others[query]` by distance, the nearest being 1.
+
+    Equal distances share the mean of their ranks.
+    """
+    asked = np.arange(len(times)) if queries is None else queries
+    squared = distances_to(points, asked, others)
+    radii = np.sort(np.hstack([squared, np.nextafter(squared, np.inf)]))
+    counts = count_within(
+        tree, points, times, radii, theiler=theiler, queries=queries, workers=workers
+    )
+    return counts.mean(axis=1) + 0.5
+
+
+@kernel
+def distances_to(points: Floats, rows: Ints, others: Ints) -> Floats:
+    """Squared Euclidean distances from each of `rows` to its `others`, as the tree has them."""
+    squared = np.empty(others.shape)
+    for q in range(len(rows)):
+        for place in range(others.shape[1]):
+            squared[q, place] = _between(points[rows[q]], points[others[q, place]], False)
+    return squared
+
+
+@helper
+def _between(a: Floats, b: Floats, chebyshev: bool) -> float:
+    # The vector arithmetic, on one pair, so that the last bit agrees with the leaves'.
+    squared = full(0.0)
+    for d in range(len(a)):
+        squared = widen(squared, full(a[d] - b[d]), chebyshev)
+    return smallest(squared)
+
+
+@kernel
+def _count(
+    tree: Tree, points: Floats, asked: Ints, window: Ints, radii: Floats, order: Ints, counts: Ints
+) -> None:
+    pending = np.empty((LANES * len(tree.levels), 4), np.int64)
+    steps = np.empty(radii.shape[1] + 1, np.int64)
+    bounds = np.empty((2, LANES))
+    for q in order:
+        query, radius = points[asked[q]], radii[q % len(radii)]
+        steps.fill(0)
+        _count_tree(tree, query, radius, steps, pending, bounds)
+        for j in range(window[q, 0], window[q, 1]):
+            squared, r = _between(points[j], query, tree.chebyshev), 0
+            while r < len(radius) and radius[r] <= squared:
+                r += 1
+            steps[r] -= 1
+        total = 0
+        for r in range(len(radius)):
+            total += steps[r]
+            counts[q, r] = total
+
+
+@helper
+def _count_tree(
+    tree: Tree, query: Floats, radius: Floats, steps: Ints, pending: Ints, bounds: Floats
+) -> None:
+    """Add each point to `steps[r]`, where r is the first radius that holds it.
+
+    A node is pending with the range of radii that cut through its box. A child that no radius cuts
+    is counted whole.
+    """
+    depth = _push(pending, 0, len(tree.levels) - 1, 0, 0, len(radius))
+    while depth:
+        depth -= 1
+        level, node, start, stop = pending[depth]
+        near, far = box_distances(tree, level, node, query)
+        misses = cuts = full(start)
+        for r in range(start, stop):
+            misses = misses + where(radius[r] <= near, 1.0, 0.0)
+            cuts = cuts + where(radius[r] <= far, 1.0, 0.0)
+        store(bounds, 0, misses)
+        store(bounds, LANES, cuts)
+        capacity = LANES << (4 * level)
+        for lane in range(count_lanes(near < np.inf)):
+            child, first, last = node * LANES + lane, int(bounds[0, lane]), int(bounds[1, lane])
+            size = min(capacity, len(tree.rows) - child * capacity)
+            if first == last:
+                steps[last] += size
+            elif level:
+                depth = _push(pending, depth, level - 1, child, first, last)
+            else:
+                squared, counted = leaf_distances(tree, child, query), 0
+                for r in range(first, last):
+                    inside = count_lanes(squared < radius[r])
+                    steps[r] += inside - counted
+                    counted = inside
+                steps[last] += size - counted
+
+
+@helper
+def _push(pending: Ints, depth: int, level: int, node: int, start: int, stop: int) -> int:
+    entry = pending[depth]
+    entry[0], entry[1], entry[2], entry[3] = level, node, start, stop
+    return depth + 1

@@ -1,0 +1,165 @@
+"""Exact k nearest neighbours outside a Theiler window."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.errors import InputError
+from whodrives.neighbors.shortlist import SLOT, SQUARED, TIE, clear, offer, without
+from whodrives.neighbors.ties import seat, seats_after
+from whodrives.neighbors.tree import Tree, box_distances, leaf_ages, leaf_distances
+from whodrives.runtime.kernel import helper, kernel
+from whodrives.runtime.simd import LANES, absolute, first_lane, load, smallest, store, where
+from whodrives.runtime.threads import run, spans
+
+# Work is counted in leaves times coordinates, each of which takes a few nanoseconds.
+CHUNK_WORK = 2e6
+_PROBES = 8
+_BLOCK = 32
+
+
+class Neighbors(NamedTuple):
+    """Each query's neighbours, nearest first, as two (queries, k) arrays."""
+
+    rows: Ints
+    squared: Floats
+    """Squared distances."""
+
+
+class _Job(NamedTuple):
+    queries: Floats
+    times: Ints
+    theiler: int
+    reach: int
+
+
+def nearest(
+    tree: Tree,
+    queries: Floats,
+    times: Ints,
+    k: int,
+    *,
+    theiler: int = 0,
+    reach: int = 0,
+    order: Ints | None = None,
+    workers: int | None = None,
+) -> Neighbors:
+    """The k points of the tree nearest to each query, more than `theiler` steps from its time.
+
+    A `reach` admits only points from that many steps before the query. An `order` that keeps
+    close queries together changes only the speed.
+    """
+    job = _Job(queries, times, theiler, reach)
+    found = Neighbors(np.empty((len(times), k), np.int64), np.empty((len(times), k)))
+    order = np.arange(len(times)) if order is None else order
+    leaves, width = len(tree.leaves), queries.shape[1] + 8
+    search, visited = _search_tree, float(leaves)
+    if len(order) * leaves * width > CHUNK_WORK:
+        probes = order[:: 1 + len(order) // _PROBES].copy()
+        visited = _search_tree(tree, job, probes, found) / len(probes)
+        # In many dimensions the boxes rule out little, and plain blocks use the cache better.
+        if visited > 0.6 * leaves and leaves > 64:
+            search = _search_blocks
+    chunks = spans(len(order), max(CHUNK_WORK / (visited * width), _PROBES))
+    run(lambda chunk: search(tree, job, order[chunk], found), chunks, workers, "Finding neighbours")
+    return complete(found, theiler)
+
+
+def complete(found: Neighbors, theiler: int) -> Neighbors:
+    """Refuse a table in which some query has too few neighbours."""
+    if found.rows.size and found.rows[:, -1].min() < 0:
+        raise InputError(
+            f"Some points have fewer than {found.rows.shape[1]} neighbours outside the Theiler "
+            f"window of {theiler}. Use more points, fewer neighbours or a smaller window."
+        )
+    return found
+
+
+@helper
+def _scan_leaf(tree: Tree, job: _Job, i: int, leaf: int, shortlist: Floats, filled: int) -> int:
+    squared = leaf_distances(tree, leaf, job.queries[i])
+    if smallest(squared) > shortlist[len(shortlist) - 1, SQUARED]:
+        return filled
+    age = leaf_ages(tree, leaf, job.times[i])
+    # Neighbours in time are close because the flow is smooth, not because it recurs.
+    squared = where(absolute(age) <= job.theiler, np.inf, squared)
+    if job.reach:
+        squared = where((age > 0.0) & (age <= job.reach), squared, np.inf)
+    seats = tree.leaves[leaf, tree.leaves.shape[1] - 1]
+    return offer(shortlist, filled, squared, seats, float(seat(job.times[i])), leaf * LANES)
+
+
+@helper
+def _may_win_tie(tree: Tree, node: int, lane: int, time: int, to_beat: float) -> bool:
+    """Whether a child's range of seats has one sooner after the query's than `to_beat`."""
+    seats, own = tree.boxes[node, tree.boxes.shape[1] - 1], float(seat(time))
+    return seats[0, lane] <= own <= seats[1, lane] or seats_after(seats[0, lane], own) < to_beat
+
+
+@helper
+def _report(tree: Tree, shortlist: Floats, found: Neighbors, i: int) -> None:
+    for place in range(len(shortlist)):
+        slot = int(shortlist[place, SLOT])
+        found.rows[i, place] = tree.rows[slot] if slot >= 0 else -1
+        found.squared[i, place] = shortlist[place, SQUARED]
+
+
+@helper
+def _descend(tree: Tree, job: _Job, i: int, shortlist: Floats, unvisited: Floats) -> int:
+    """Go depth first, nearest child first, and return the number of leaves scanned."""
+    last = shortlist[len(shortlist) - 1]
+    level = top = len(tree.levels) - 1
+    node = filled = scanned = 0
+    store(unvisited, top * LANES, box_distances(tree, top, node, job.queries[i])[0])
+    while level <= top:
+        near = load(unvisited, level * LANES)
+        least = smallest(near)
+        if least > last[SQUARED]:
+            level, node = level + 1, node // LANES
+            continue
+        lane = first_lane(near == least)
+        store(unvisited, level * LANES, without(near, lane))
+        if least == last[SQUARED] and not _may_win_tie(
+            tree, tree.levels[level] + node, lane, job.times[i], last[TIE]
+        ):
+            continue
+        if level == 0:
+            filled = _scan_leaf(tree, job, i, node * LANES + lane, shortlist, filled)
+            scanned += 1
+        else:
+            level, node = level - 1, node * LANES + lane
+            store(unvisited, level * LANES, box_distances(tree, level, node, job.queries[i])[0])
+    return scanned
+
+
+@kernel
+def _search_tree(tree: Tree, job: _Job, order: Ints, found: Neighbors) -> int:
+    shortlist = np.empty((found.rows.shape[1], 3))
+    unvisited = np.empty((len(tree.levels), LANES))
+    scanned = 0
+    for i in order:
+        clear(shortlist)
+        scanned += _descend(tree, job, i, shortlist, unvisited)
+        _report(tree, shortlist, found, i)
+    return scanned
+
+
+@kernel
+def _search_blocks(tree: Tree, job: _Job, order: Ints, found: Neighbors) -> int:
+    """Brute force: each leaf meets a block of queries while it is in the cache."""
+    shortlists = np.empty((_BLOCK, found.rows.shape[1], 3))
+    filled = np.empty(_BLOCK, np.int64)
+    for start in range(0, len(order), _BLOCK):
+        block = order[start : start + _BLOCK]
+        for b in range(len(block)):
+            clear(shortlists[b])
+            filled[b] = 0
+        for leaf in range(len(tree.leaves)):
+            for b in range(len(block)):
+                filled[b] = _scan_leaf(tree, job, block[b], leaf, shortlists[b], filled[b])
+        for b in range(len(block)):
+            _report(tree, shortlists[b], found, block[b])
+    return len(order) * len(tree.leaves)

@@ -1,0 +1,204 @@
+"""A k-d tree with sixteen points to a leaf and sixteen children to a node.
+
+Leaves and nodes are stored coordinate by coordinate, so one vector operation measures a query
+against a whole leaf, or against all the boxes of a node. Child c of node n is number 16 n + c on
+the level below, so the tree needs no pointers. Unused lanes hold infinity.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.neighbors.ties import SEATS, seats
+from whodrives.runtime.kernel import helper, kernel
+from whodrives.runtime.simd import LANES, Vector, full, load, maximum, multiply_add, smallest, where
+
+
+class Tree(NamedTuple):
+    """Points in leaf order. A slot is a position in that order; a row is one in the input."""
+
+    leaves: Floats
+    """(leaf, column, lane): the coordinates, then the time, then the seat that breaks ties."""
+    boxes: Floats
+    """(node, column, 2, lane): each child's least and greatest value of each column."""
+    levels: Ints
+    """Where each level's nodes start in `boxes`, from the parents of leaves up to the root."""
+    rows: Ints
+    """The row in each slot."""
+    chebyshev: bool
+    """Whether a distance is the largest difference of a coordinate, rather than Euclidean."""
+
+
+def build_tree(points: Floats, times: Ints, *, chebyshev: bool = False) -> Tree:
+    """Index C-contiguous (rows, dimension) `points`, which were observed at distinct `times`."""
+    seat = seats(times)
+    rows = _leaf_order(points, seat)
+    leaves = _pack(points, times, seat, rows)
+    levels, nodes = [0], len(leaves)
+    while len(levels) == 1 or nodes > 1:
+        nodes = -(-nodes // LANES)
+        levels.append(levels[-1] + nodes)
+    starts = np.array(levels)
+    return Tree(leaves, _bound(leaves, starts), starts[:-1], rows, chebyshev)
+
+
+@helper
+def widen(squared: Vector, gap: Vector, chebyshev: bool) -> Vector:
+    """A squared distance, after one more coordinate that differs by `gap`."""
+    return maximum(gap * gap, squared) if chebyshev else multiply_add(gap, gap, squared)
+
+
+@helper
+def leaf_distances(tree: Tree, leaf: int, query: Floats) -> Vector:
+    """Squared distances from the query to the points of a leaf."""
+    start, squared = leaf * (len(query) + 2) * LANES, full(0.0)
+    for d in range(len(query)):
+        squared = widen(squared, load(tree.leaves, start + d * LANES) - query[d], tree.chebyshev)
+    return squared
+
+
+@helper
+def leaf_ages(tree: Tree, leaf: int, time: int) -> Vector:
+    """How long before `time` the points of a leaf were observed."""
+    return time - load(tree.leaves, ((leaf + 1) * tree.leaves.shape[1] - 2) * LANES)
+
+
+@helper
+def box_distances(tree: Tree, level: int, node: int, query: Floats) -> tuple[Vector, Vector]:
+    """The least and greatest squared distance from the query to each child of a node.
+
+    The arithmetic is that of `leaf_distances`, so the bounds hold to the last bit.
+    """
+    start = (tree.levels[level] + node) * (len(query) + 2) * 2 * LANES
+    near = far = full(0.0)
+    for d in range(len(query)):
+        below = load(tree.boxes, start + 2 * d * LANES) - query[d]
+        above = query[d] - load(tree.boxes, start + (2 * d + 1) * LANES)
+        near = widen(near, maximum(maximum(below, above), 0.0), tree.chebyshev)
+        far = widen(far, where(below < above, below, above), tree.chebyshev)
+    return near, far
+
+
+@kernel
+def _leaf_order(points: Floats, seat: Floats) -> Ints:
+    """Order the rows by halving along the widest coordinate, always between whole subtrees."""
+    rows, keys = np.arange(len(points)), np.empty(len(points))
+    pending = [(0, len(points))]
+    while pending:
+        start, stop = pending.pop()
+        subtree = LANES
+        while subtree * LANES < stop - start:
+            subtree *= LANES
+        cut = start + ((stop - start - 1) // subtree + 1) // 2 * subtree
+        if cut > start:
+            _split(points, seat, rows[start:stop], keys[start:stop], cut - start)
+            pending.append((cut, stop))
+            pending.append((start, cut))
+    return rows
+
+
+@helper
+def _split(points: Floats, seat: Floats, rows: Ints, keys: Floats, cut: int) -> None:
+    axis = _widest(points, rows)
+    for i in range(len(rows)):
+        keys[i] = points[rows[i], axis]
+    start, stop = _select(keys, rows, cut, 0, len(rows))
+    if start < cut:
+        # The cut falls among equal values. Keep identical points together, ordered by seat, so
+        # that a search finds the few that it needs without visiting the rest.
+        for i in range(start, stop):
+            keys[i] = _fingerprint(points[rows[i]]) * SEATS + seat[rows[i]]
+        _select(keys, rows, cut, start, stop)
+
+
+@helper
+def _widest(points: Floats, rows: Ints) -> int:
+    """The coordinate with the largest variance, judged on a sample."""
+    best, widest = 0, 0.0
+    sample = range(0, len(rows), 1 + len(rows) // 32)
+    for d in range(points.shape[1]):
+        origin, total, squares = points[rows[0], d], 0.0, 0.0
+        for i in sample:
+            value = points[rows[i], d] - origin
+            total, squares = total + value, squares + value * value
+        spread = squares * len(sample) - total * total
+        if spread > widest:
+            best, widest = d, spread
+    return best
+
+
+@helper
+def _fingerprint(point: Floats) -> int:
+    mixed = 0
+    for d in range(len(point)):
+        mixed = (mixed ^ np.float64(point[d]).view(np.int64)) * 0x2545F4914F6CDD1D
+        mixed ^= mixed >> 32
+    return mixed & 0xFFFFFF
+
+
+@helper
+def _select(keys: Floats, rows: Ints, cut: int, start: int, stop: int) -> tuple[int, int]:
+    """Quickselect: put smaller keys before `cut`, and return the range equal to the key there."""
+    draw = 1
+    while True:
+        draw = (draw * 1103515245 + 12345) & 0x7FFFFFFF
+        middle = start + ((stop - start) * draw >> 31)
+        a, b, c = keys[start], keys[middle], keys[stop - 1]
+        pivot = max(min(a, b), min(max(a, b), c))
+        equal = _partition(keys, rows, start, stop, pivot)
+        if cut < equal:
+            stop = equal
+        elif cut == equal:
+            return cut, cut
+        elif equal > start:
+            start = equal
+        else:
+            start = _partition(keys, rows, start, stop, np.nextafter(pivot, np.inf))
+            if cut < start:
+                return equal, start
+
+
+@helper
+def _partition(keys: Floats, rows: Ints, start: int, stop: int, pivot: float) -> int:
+    """Move the keys below `pivot` to the front, with no branch to mispredict."""
+    front = np.uint64(start)
+    for i in range(np.uint64(start), np.uint64(stop)):
+        key, row = keys[i], rows[i]
+        keys[i], rows[i] = keys[front], rows[front]
+        keys[front], rows[front] = key, row
+        front += np.uint64(key < pivot)
+    return int(np.int64(front))
+
+
+@kernel
+def _pack(points: Floats, times: Ints, seat: Floats, rows: Ints) -> Floats:
+    dimension = points.shape[1]
+    leaves = np.empty(((len(rows) - 1) // LANES + 1, dimension + 2, LANES))
+    leaves[-1].fill(np.inf)
+    for slot in range(len(rows)):
+        leaf, lane, row = slot // LANES, slot % LANES, rows[slot]
+        for d in range(dimension):
+            leaves[leaf, d, lane] = points[row, d]
+        leaves[leaf, dimension, lane], leaves[leaf, dimension + 1, lane] = times[row], seat[row]
+    return leaves
+
+
+@kernel
+def _bound(leaves: Floats, starts: Ints) -> Floats:
+    boxes = np.empty((starts[-1], leaves.shape[1], 2, LANES))
+    boxes.fill(np.inf)
+    for level in range(len(starts) - 1):
+        for child in range(starts[level] - starts[level - 1] if level else len(leaves)):
+            box, lane = boxes[starts[level] + child // LANES], child % LANES
+            for d in range(leaves.shape[1]):
+                if level:
+                    below = boxes[starts[level - 1] + child, d]
+                    low, high = load(below, 0), load(below, LANES)
+                else:
+                    low = high = load(leaves[child, d], 0)
+                box[d, 0, lane] = smallest(low)
+                box[d, 1, lane] = -smallest(where(high < np.inf, 0.0 - high, np.inf))
+    return boxes

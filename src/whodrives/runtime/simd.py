@@ -1,0 +1,231 @@
+"""Sixteen float64 lanes as one value inside kernels.
+
+Arithmetic and comparison operators work lane by lane, and a scalar stands for sixteen copies of
+itself. The code is portable LLVM, which maps it to AVX-512, AVX2, SSE or NEON as the processor
+allows. Nothing here can be called from Python.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    register_model,
+    type_callable,
+)
+
+LANES = 16
+Vector = Any
+"""Sixteen floats, or the sixteen booleans that comparing them gives."""
+
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+_FLOATS = ir.VectorType(ir.DoubleType(), LANES)
+_INTEGERS = ir.VectorType(_I64, LANES)
+
+
+class _Lanes(types.Type):
+    """Numba's name for an LLVM vector."""
+
+
+_vector, _mask = _Lanes("whodrives.vector"), _Lanes("whodrives.mask")
+
+
+@register_model(_Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: _Lanes) -> None:
+        held = _FLOATS if lanes == _vector else ir.VectorType(ir.IntType(1), LANES)
+        super().__init__(manager, lanes, held)
+
+
+def _widen(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
+    """The arguments as vectors, with each scalar repeated."""
+    widened = []
+    for kind, value in zip(kinds, values, strict=True):
+        if not isinstance(kind, _Lanes):
+            scalar = context.cast(builder, value, kind, types.float64)
+            first = builder.insert_element(_FLOATS(ir.Undefined), scalar, _I32(0))
+            value = builder.shuffle_vector(first, first, ir.VectorType(_I32, LANES)([0] * LANES))
+        widened.append(value)
+    return widened
+
+
+def _lanewise(returns: Any, emit: Callable[..., Any], *kinds: Any) -> Any:
+    """An intrinsic's signature and code, from `emit(builder, *vectors)`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, *_widen(context, builder, signature.args, values))
+
+    return returns(*kinds), generate
+
+
+def _llvm(name: str) -> Callable[..., Any]:
+    def emit(builder: Any, *vectors: Any) -> Any:
+        shape = ir.FunctionType(_FLOATS, [_FLOATS] * len(vectors))
+        function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}.v{LANES}f64")
+        return builder.call(function, vectors)
+
+    return emit
+
+
+def _operator(symbol: Any, returns: Any, emit: Callable[..., Any]) -> None:
+    @type_callable(symbol)
+    def infer(_: Any) -> Any:
+        return lambda a, b: returns if isinstance(a, _Lanes) or isinstance(b, _Lanes) else None
+
+    generate = _lanewise(returns, emit)[1]
+    for pair in ((_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes)):
+        lower_builtin(symbol, *pair)(generate)
+
+
+def _comparison(sign: str) -> Callable[..., Any]:
+    return lambda builder, a, b: builder.fcmp_ordered(sign, a, b)
+
+
+def _lesser(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+
+
+def _greater(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+def _fold(combine: Callable[..., Any]) -> Callable[..., Any]:
+    """Reduce a vector to a scalar by combining its halves, again and again."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        while (half := vector.type.count // 2) >= 1:
+            picks = (ir.VectorType(_I32, half)(list(range(s, s + half))) for s in (0, half))
+            vector = combine(builder, *(builder.shuffle_vector(vector, vector, p) for p in picks))
+        return builder.extract_element(vector, _I32(0))
+
+    return emit
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(data, [values[1]]), _FLOATS.as_pointer())
+
+
+_operator(operator.add, _vector, ir.IRBuilder.fadd)
+_operator(operator.sub, _vector, ir.IRBuilder.fsub)
+_operator(operator.mul, _vector, ir.IRBuilder.fmul)
+_operator(operator.truediv, _vector, ir.IRBuilder.fdiv)
+_operator(operator.lt, _mask, _comparison("<"))
+_operator(operator.le, _mask, _comparison("<="))
+_operator(operator.gt, _mask, _comparison(">"))
+_operator(operator.eq, _mask, _comparison("=="))
+_operator(operator.and_, _mask, ir.IRBuilder.and_)
+
+
+@intrinsic
+def load(_: Any, array: Any, start: Any) -> Any:
+    """Sixteen values of a C-contiguous array, from a flat position. Bounds are not checked."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=8)
+
+    return _vector(array, types.intp), generate
+
+
+@intrinsic
+def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
+    """The reverse of `load`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values), align=8)
+
+    return types.void(array, types.intp, vector), generate
+
+
+@intrinsic
+def full(_: Any, value: Any) -> Any:
+    """`value` in every lane."""
+    return _lanewise(_vector, lambda _, vector: vector, value)
+
+
+@intrinsic
+def lane_numbers(_: Any) -> Any:
+    """0, 1, ..., 15."""
+    return _lanewise(_vector, lambda _: _FLOATS([float(lane) for lane in range(LANES)]))
+
+
+@intrinsic
+def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, in one instruction where the processor has it."""
+    return _lanewise(_vector, _llvm("fmuladd"), a, b, c)
+
+
+@intrinsic
+def absolute(_: Any, a: Any) -> Any:
+    return _lanewise(_vector, _llvm("fabs"), a)
+
+
+@intrinsic
+def square_root(_: Any, a: Any) -> Any:
+    return _lanewise(_vector, _llvm("sqrt"), a)
+
+
+@intrinsic
+def minimum(_: Any, a: Any, b: Any) -> Any:
+    return _lanewise(_vector, _lesser, a, b)
+
+
+@intrinsic
+def maximum(_: Any, a: Any, b: Any) -> Any:
+    """The greater value in each lane; `b` where `a` is NaN."""
+    return _lanewise(_vector, _greater, a, b)
+
+
+@intrinsic
+def where(_: Any, mask: Any, a: Any, b: Any) -> Any:
+    return _lanewise(_vector, ir.IRBuilder.select, mask, a, b)
+
+
+@intrinsic
+def smallest(_: Any, a: Any) -> Any:
+    """The least lane."""
+    return _lanewise(types.float64, _fold(_lesser), a)
+
+
+@intrinsic
+def lane_sum(_: Any, a: Any) -> Any:
+    return _lanewise(types.float64, _fold(ir.IRBuilder.fadd), a)
+
+
+@intrinsic
+def first_lane(_: Any, mask: Any) -> Any:
+    """The number of the first true lane, of which there must be one."""
+
+    def emit(builder: Any, lanes: Any) -> Any:
+        return builder.cttz(_bits(builder, lanes), ir.IntType(1)(1))
+
+    return _lanewise(types.int64, emit, mask)
+
+
+@intrinsic
+def count_lanes(_: Any, mask: Any) -> Any:
+    """The number of true lanes."""
+    return _lanewise(types.int64, lambda builder, lanes: builder.ctpop(_bits(builder, lanes)), mask)
+
+
+def _bits(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), _I64)
+
+
+@intrinsic
+def low_bits_as_exponent(_: Any, a: Any) -> Any:
+    """The float whose exponent field is the low bits of `a`: the last step of a fast exp."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        shifted = builder.shl(builder.bitcast(vector, _INTEGERS), _INTEGERS([52] * LANES))
+        return builder.bitcast(shifted, _FLOATS)
+
+    return _lanewise(_vector, emit, a)

@@ -1,0 +1,86 @@
+"""One entry to all the ways of choosing an embedding."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from whodrives.arrays import Floats
+from whodrives.embedding import Embedding
+from whodrives.errors import check_choice, check_count
+from whodrives.files import load_series
+from whodrives.selection.choices import Curve, EmbeddingChoice
+from whodrives.selection.delay import delay_of
+from whodrives.selection.dimension import fnn_curve, simplex_curve
+from whodrives.selection.theiler import theiler_of
+
+Method = Literal["simplex", "fnn", "mdop"]
+METHODS = ("simplex", "fnn", "mdop")
+
+
+def choose_embedding(
+    x: ArrayLike,
+    method: Method = "simplex",
+    *,
+    max_dimension: int = 10,
+    delay: int | None = None,
+    max_delay: int | None = None,
+    theiler: int | None = None,
+    groups: ArrayLike | None = None,
+    workers: int | None = None,
+) -> EmbeddingChoice:
+    """Choose the lags that unfold a series.
+
+    Args:
+        x: the series.
+        method: "simplex" takes the dimension that forecasts best, and "fnn" the least without
+            false neighbours, both with evenly spaced lags. "mdop" picks uneven lags one by one.
+        max_dimension: the most coordinates to try.
+        delay: the spacing of even lags; by default from `choose_delay`.
+        max_delay: the longest delay to try; for "mdop" by default the Markov order.
+        theiler: by default from `choose_theiler`.
+        groups: a label for each sample, to pool replicates.
+        workers: threads.
+    """
+    check_choice("method", method, METHODS)
+    check_count("max_dimension", max_dimension)
+    (series,) = load_series({"x": x}, groups).values
+    theiler = theiler_of(series).theiler if theiler is None else check_count("theiler", theiler, 0)
+    if method == "mdop":
+        from whodrives.selection.mdop import mdop_embedding
+
+        return mdop_embedding(series, max_dimension, max_delay, theiler, workers)
+    return uniform_embedding(series, method, max_dimension, delay, max_delay, theiler, workers)
+
+
+def uniform_embedding(
+    series: Floats,
+    method: str = "simplex",
+    max_dimension: int = 10,
+    delay: int | None = None,
+    max_delay: int | None = None,
+    theiler: int = 0,
+    workers: int | None = None,
+) -> EmbeddingChoice:
+    """`choose_embedding` with even lags, for a checked series."""
+    curves: tuple[Curve, ...] = ()
+    notes: tuple[str, ...] = ()
+    if delay is None:
+        spacing = delay_of(series, max_delay)
+        delay, curves, notes = spacing.delay, spacing.curves, spacing.notes
+    judge = simplex_curve if method == "simplex" else fnn_curve
+    curve = judge(series, max_dimension, check_count("delay", delay), theiler, workers)
+    if len(curve.x) < max_dimension:
+        notes += (f"The record is too short to try more than {len(curve.x)} dimensions.",)
+    elif curve.chosen == max_dimension:
+        notes += (
+            f"The dimension is at the search's limit of {max_dimension}; more may do better.",
+        )
+    return EmbeddingChoice(
+        embedding=Embedding.uniform(curve.chosen or 1, delay),
+        method=method,
+        theiler=theiler,
+        curves=(*curves, curve),
+        notes=notes,
+    )

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from scipy.signal import lfilter
+
+import naive
+import whodrives as wd
+
+TWO = {"embedding": wd.Embedding.uniform(2), "theiler": 2}
+
+
+def test_simplex_matches_brute_force(one_way):
+    y, times = one_way.response, np.arange(1, 600)
+    squared = naive.squared_distances(np.c_[y[1:], y[:-1]], times, 2)
+    squared[:, -3:] = np.inf
+    expected = naive.simplex(squared, times, 3, np.roll(y, -3)[1:])
+    found = wd.forecast(y, horizons=3, **TWO)
+    np.testing.assert_allclose(found.predicted, expected, atol=1e-10)
+    assert found.future[0] == found.predicted[-1]
+    assert found.times[-1] == 602
+
+
+def test_smap_matches_weighted_least_squares(one_way):
+    y = 100 + 3 * one_way.response[:200]
+    points = np.c_[y[1:], y[:-1]]
+    distances = np.sqrt(naive.squared_distances(points, np.arange(199), 2))[:, :-1]
+    found = wd.forecast(y, "smap", theta=3, **TWO)
+    for i, distance in enumerate(distances):
+        weight = np.exp(-3 * distance / distance[np.isfinite(distance)].mean())
+        design = np.c_[np.ones(198), points[:-1] - points[i]] * weight[:, None]
+        fit = np.linalg.lstsq(design, y[2:] * weight)[0]
+        np.testing.assert_allclose([found.predicted[i], *found.coefficients[i]], fit, atol=1e-7)
+
+
+def test_chaos_loses_skill_with_horizon_and_is_nonlinear(one_way):
+    skills = wd.forecast(one_way.driver, horizons=[1, 8, 20]).skills
+    assert skills[0] > 0.99 > skills[1] > skills[2]
+    assert wd.nonlinearity(one_way.driver).gain > 0.2
+    linear = lfilter([1], [1, -0.7], np.random.default_rng(0).normal(size=600))
+    assert wd.nonlinearity(linear).gain < 0.01
+
+
+def test_smap_slopes_track_the_true_interaction(one_way):
+    x, y = one_way.driver, one_way.response
+    found = wd.forecast(y, "smap", theta=12, covariates={"a": x}, embedding=wd.Embedding([0]))
+    assert found.terms == ("x(t)", "a(t)")
+    assert np.corrcoef(found.coefficients[:, 0], 3.7 - 7.4 * y - 0.2 * x)[0, 1] > 0.99
+    assert np.median(found.coefficients[:, 1] / y) == pytest.approx(-0.2, abs=0.02)
+
+
+def test_training_never_sees_the_test_part(one_way):
+    y = one_way.response.copy()
+    before = wd.forecast(y, train=300)
+    y[400:] = y[400:][::-1]
+    np.testing.assert_allclose(wd.forecast(y, train=300).predicted[:90], before.predicted[:90])
+
+
+def test_multiview_uses_a_covariate_that_matters():
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 400))
+    y = np.roll(a, 1) + 0.3 * noise
+    assert wd.multiview(y, {"a": a, "b": b}).skill > 0.85
+    assert wd.forecast(y, train=200).skill < 0.2

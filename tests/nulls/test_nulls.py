@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+import whodrives as wd
+from whodrives.nulls import NULLS
+
+
+@pytest.fixture
+def seasonal():
+    return 10 + 2 * np.sin(np.arange(480) * np.pi / 6) + np.random.default_rng(0).normal(size=480)
+
+
+@pytest.mark.parametrize("n", [479, 480])
+def test_fourier_keeps_spectrum_and_mean(seasonal, n):
+    for copy in wd.surrogates(seasonal[:n], "fourier", n_surrogates=3, rng=0):
+        np.testing.assert_allclose(abs(np.fft.rfft(copy)), abs(np.fft.rfft(seasonal[:n])))
+        assert copy.mean() == pytest.approx(seasonal[:n].mean())
+        assert not np.allclose(copy, seasonal[:n])
+
+
+def test_iaaft_keeps_values_and_nearly_the_spectrum(seasonal):
+    (copy,) = wd.surrogates(seasonal, "iaaft", n_surrogates=1, rng=0)
+    np.testing.assert_array_equal(np.sort(copy), np.sort(seasonal))
+    assert np.corrcoef(*(abs(np.fft.rfft(s))[1:] for s in (copy, seasonal)))[0, 1] > 0.99
+
+
+def test_seasonal_keeps_cycle_and_variance_and_names_the_period(seasonal):
+    copies = wd.surrogates(seasonal, "seasonal", n_surrogates=20, rng=0)
+    np.testing.assert_allclose(copies.var(axis=1), seasonal.var(), rtol=0.05)
+    profile = seasonal.reshape(-1, 12).mean(axis=0)
+    np.testing.assert_allclose(copies.reshape(-1, 12).mean(axis=0), profile, atol=0.4)
+    test = wd.surrogate_test(seasonal, np.roll(seasonal, 240), null="seasonal", n_surrogates=5)
+    assert any("cycle of 12" in note for note in test.notes)
+
+
+@pytest.mark.parametrize("null", NULLS)
+def test_gaps_stay_where_they_are(seasonal, null):
+    seasonal[[7, 100, 101]] = np.nan
+    assert (np.isnan(wd.surrogates(seasonal, null, n_surrogates=2)) == np.isnan(seasonal)).all()
+
+
+def test_independent_random_walks_are_rejected_at_about_alpha():
+    walks = np.random.default_rng(0).normal(size=(150, 2, 200)).cumsum(axis=2)
+    pvalues = np.array(
+        [wd.surrogate_test(*w, n_surrogates=19, rng=i).pvalue for i, w in enumerate(walks)]
+    )
+    assert np.mean(pvalues <= 0.05) <= 0.1
+    assert 0.35 < np.mean(pvalues <= 0.5) < 0.65
