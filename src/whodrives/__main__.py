@@ -1,0 +1,5 @@
+"""`python -m whodrives` is the `whodrives` command."""
+
+from whodrives.cli import main
+
+main(prog_name="whodrives")

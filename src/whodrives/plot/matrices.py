@@ -1,0 +1,58 @@
+"""Matrices, with drivers as rows and responses as columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+
+from whodrives.arrays import Floats
+from whodrives.inference.matrix import CouplingMatrix
+from whodrives.plot.canvas import PAGE_WIDTH, draws, resize
+from whodrives.plot.style import INK, PALE
+from whodrives.plot.text import literal
+from whodrives.runtime.threads import spans
+
+_MOST_NAMED = 50
+_MOST_NUMBERED = 10
+_MOST_CELLS = 600
+
+
+@draws(CouplingMatrix)
+def coupling_matrix(result: CouplingMatrix, ax: Axes) -> None:
+    """A darker cell is stronger evidence."""
+    matrix(ax, result.names, result.values, result.measure.label, result.measure.sign)
+
+
+def matrix(ax: Axes, names: Sequence[str], values: Floats, label: str, sign: int = 1) -> None:
+    """A heat map. Where cells would be smaller than dots, a block shows its strongest."""
+    n = len(names)
+    shown = _pooled(values, np.fmax if sign > 0 else np.fmin)
+    shades = colormaps["Blues" if sign > 0 else "Blues_r"].with_extremes(bad=PALE)
+    low, high = np.fmin.reduce(shown, None, initial=0), np.fmax.reduce(shown, None, initial=0)
+    edges = (0.5, n + 0.5, n + 0.5, 0.5)
+    image = ax.imshow(shown, shades, vmin=low, vmax=high or 1, extent=edges, interpolation="none")
+    bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.035, 1)), label=label)
+    bar.ax.spines[:].set_visible(False)
+    ax.spines[:].set_visible(False)
+    ax.set(xlabel="response", ylabel="driver")
+    ax.tick_params(length=0)
+    side = float(np.clip(1.6 + 0.3 * n, 3, PAGE_WIDTH - 1.8))
+    resize(ax, side + 0.9, side)
+    if n <= _MOST_NAMED:
+        labels, size = [literal(name, 18) for name in names], min(8, 260 / n)
+        slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+        ax.set_xticks(range(1, n + 1), labels, fontsize=size, **slanted)
+        ax.set_yticks(range(1, n + 1), labels, fontsize=size)
+    if n <= _MOST_NUMBERED:
+        for row, column in np.argwhere(np.isfinite(values) & (values != 0)):
+            value = values[row, column]
+            color = "white" if shades(image.norm(value))[1] < 0.6 else INK
+            ax.text(column + 1, row + 1, f"{value:.2f}", c=color, size=7, ha="center", va="center")
+
+
+def _pooled(values: Floats, strongest: np.ufunc) -> Floats:
+    starts = [part.start for part in spans(len(values), -(-len(values) // _MOST_CELLS))]
+    return strongest.reduceat(strongest.reduceat(values, starts, axis=0), starts, axis=1)

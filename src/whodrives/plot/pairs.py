@@ -1,0 +1,102 @@
+"""The verbs on a pair. Drawing the opposite direction on the same axes adds it in its colour."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
+
+from whodrives.inference.convergence import Convergence
+from whodrives.inference.coupling import ContinuityCurve, Coupling
+from whodrives.inference.lags import LagScan
+from whodrives.inference.pairing import PairResult
+from whodrives.inference.significance import SurrogateTest
+from whodrives.inference.windows import SlidingCoupling
+from whodrives.plot.canvas import COLUMN, PAGE_WIDTH, draws, resize
+from whodrives.plot.style import direction_style, legend, log_ticks, mark, reference, whole_ticks
+from whodrives.wording import figure, p_value
+
+_MOST_DOTS = 45
+
+
+@draws(Coupling)
+def coupling(result: Coupling, ax: Axes) -> None:
+    """The value, as a dot on a stem."""
+    style = direction_style(ax, result.driver, result.response)
+    row = len(ax.get_legend_handles_labels()[0])
+    ax.plot([0, result.value], [row, row], "-o", markevery=[1], markersize=6, **style)
+    at = (result.value, row)
+    ax.annotate(figure(result.value, 3), at, (0, 6), textcoords="offset points", ha="center")
+    ax.set(yticks=[], ylim=(row + 0.6, -0.9), xlabel=result.measure.label)
+    ax.margins(x=0.1)
+    ax.spines["left"].set_visible(False)
+    reference(ax, x=0)
+    resize(ax, COLUMN[0], 1.2 + 0.3 * row)
+    legend(ax)
+
+
+@draws(Convergence)
+def convergence(result: Convergence, ax: Axes) -> None:
+    """The mean over libraries, in the band that holds 90% of them."""
+    table = result.to_frame().sort_values("size")
+    color = _curve(result, ax, table["size"], table["mean"], "library size")
+    ax.fill_between(table["size"], table["low"], table["high"], color=color, alpha=0.18, lw=0)
+    ax.set_xscale("log")
+    log_ticks(ax.xaxis)
+
+
+@draws(LagScan)
+def lag_scan(result: LagScan, ax: Axes) -> None:
+    """The measure by lag, with the best one ringed."""
+    color = _curve(result, ax, result.lags, result.values, "lag (steps); negative: driver first")
+    mark(ax, result.best_lag, result.values[result.lags == result.best_lag][0], color)
+    reference(ax, x=0)
+    whole_ticks(ax.xaxis)
+
+
+@draws(ContinuityCurve)
+def continuity(result: ContinuityCurve, ax: Axes) -> None:
+    """The statistic by radius."""
+    _curve(result, ax, result.radii, result.values, "radius (share of the attractor's diagonal)")
+
+
+@draws(SlidingCoupling)
+def windows(
+    result: SlidingCoupling, ax: Axes, times: NDArray[Any] | None = None, label: str = "sample"
+) -> None:
+    """The measure at each window's middle, on the samples' `times` if they are known."""
+    middles = result.starts + result.window // 2
+    x = middles if times is None else times[middles]
+    _curve(result, ax, x, result.values, f"{label} (middle of a window of {result.window:,})")
+    resize(ax, PAGE_WIDTH, 2.3)
+    legend(ax)
+
+
+@draws(SurrogateTest)
+def surrogate_test(result: SurrogateTest, ax: Axes) -> None:
+    """The surrogates' histogram, and the observed value as a line."""
+    style = direction_style(ax, result.driver, result.response)
+    chance = result.surrogates[np.isfinite(result.surrogates)]
+    # A histogram much narrower than its distance from the value would be a sliver.
+    width = max(np.ptp(chance) / 14, np.ptp([*chance, result.value]) / 60) or 0.01
+    counts, edges = np.histogram(chance, chance.min() + width * np.arange(-0.5, 15))
+    ax.stairs(counts, edges, fill=True, color=style["color"], alpha=0.35, linewidth=0)
+    p = p_value(result.pvalue)
+    style["label"] += f", p {p}" if p.startswith("<") else f", p = {p}"
+    ax.axvline(result.value, **style)
+    ax.set(xlabel=result.measure.label, ylabel=f"{result.null} surrogates")
+    whole_ticks(ax.yaxis)
+    legend(ax)
+
+
+def _curve(result: PairResult, ax: Axes, x: Any, y: Any, across: str) -> str:
+    """Draw a direction's curve, and return its colour."""
+    style, order = direction_style(ax, result.driver, result.response), np.argsort(np.asarray(x))
+    marker = "o" if len(x) <= _MOST_DOTS else ""
+    ax.plot(np.asarray(x)[order], np.asarray(y)[order], marker=marker, markersize=2.5, **style)
+    ax.set(xlabel=across, ylabel=result.measure.label)
+    reference(ax, y=0)
+    legend(ax)
+    return str(style["color"])

@@ -1,0 +1,108 @@
+"""The look of every figure: Okabe and Ito's colour-blind-safe colours, and plain type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from whodrives.plot.text import arrow, base_fonts
+
+FORWARD, BACKWARD = "#0072b2", "#d55e00"
+INK, GREY, PALE = "#22272e", "#6e7781", "#d5d9de"
+PALETTE = (FORWARD, BACKWARD, "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+NEUTRAL = PALETTE[2:] + PALETTE[:2]
+"""For curves that are not directions."""
+
+_SETTINGS: dict[Any, Any] = {
+    "axes.edgecolor": GREY,
+    "axes.formatter.limits": (-4, 6),
+    "axes.formatter.useoffset": False,
+    "axes.labelcolor": INK,
+    "axes.labelsize": 9,
+    "axes.linewidth": 0.7,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=PALETTE),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 9,
+    "font.size": 9,
+    "legend.borderaxespad": 0.2,
+    "legend.columnspacing": 1.2,
+    "legend.fontsize": 8.5,
+    "legend.frameon": False,
+    "legend.handlelength": 1.3,
+    "legend.handletextpad": 0.5,
+    "legend.labelspacing": 0.25,
+    "lines.linewidth": 1.5,
+    "lines.markersize": 3.5,
+    # Journals want type that can be edited, and a browser can set any script.
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "whodrives",
+    "text.color": INK,
+    "text.usetex": False,
+    **{
+        f"{axis}tick.{key}": value
+        for axis in "xy"
+        for key, value in {"color": GREY, "labelcolor": INK, "labelsize": 8}.items()
+    },
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Apply the style inside the block, and give Matplotlib its settings back afterwards."""
+    with matplotlib.rc_context({**_SETTINGS, "font.family": base_fonts()}):
+        yield
+
+
+def color_of(driver: str, response: str) -> str:
+    """A direction's colour. It follows from the names alone, so it is the same in every figure."""
+    return FORWARD if driver <= response else BACKWARD
+
+
+def direction_style(ax: Axes, driver: str, response: str) -> dict[str, Any]:
+    """The colour and label of a direction's curve; a spare colour if `ax` has used its own."""
+    used = {line.get_color() for line in ax.lines}
+    free = (color for color in (color_of(driver, response), *PALETTE) if color not in used)
+    return {"color": next(free, INK), "label": arrow(driver, response)}
+
+
+def legend(ax: Axes) -> None:
+    """A legend above the axes, where it hides no data."""
+    labels = ax.get_legend_handles_labels()[1]
+    letters_per_row = 17 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
+    columns = max(1, int(letters_per_row / (max(map(len, labels), default=0) + 5)))
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1.01), ncols=columns, borderpad=0)
+
+
+def reference(ax: Axes, *, x: float | None = None, y: float | None = None) -> None:
+    """A faint line behind the data, such as zero."""
+    if x is not None:
+        ax.axvline(x, color=PALE, linewidth=0.8, zorder=0)
+    if y is not None:
+        ax.axhline(y, color=PALE, linewidth=0.8, zorder=0)
+
+
+def mark(ax: Axes, x: float, y: float, color: str = INK) -> None:
+    """Ring the point that was chosen."""
+    ax.plot(x, y, "o", markersize=8, color=color, fillstyle="none", clip_on=False)
+
+
+def whole_ticks(axis: Axis) -> None:
+    """Tick only whole numbers."""
+    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def log_ticks(axis: Axis) -> None:
+    """Label a log axis with plain numbers, more densely if it spans few decades."""
+    low, high = sorted(axis.get_view_interval())
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    axis.set_minor_formatter(NullFormatter())

@@ -1,0 +1,47 @@
+"""Names and numbers as people read them, the same on the terminal, in figures and in pages."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from numbers import Integral, Real
+
+# Control characters, those that reorder text, and those that XML forbids.
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """The text with every character that a terminal or a page would obey spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def figure(value: object, digits: int = 4) -> str:
+    """A table's cell: a number to a few digits, and a dash for what is missing."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None or (isinstance(value, Real) and math.isnan(value)):
+        return "-"
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        number = float(value)
+        return f"{number:.0f}" if 10**digits <= abs(number) < 1e9 else f"{number:.{digits}g}"
+    if isinstance(value, tuple | list):
+        return ", ".join(figure(item, digits) for item in value)
+    return printable(str(value))
+
+
+def p_value(value: float) -> str:
+    """A p-value to two digits; the far tail of a test says no more than that it is small."""
+    return "< 0.0001" if value < 1e-4 else figure(value, 2)
+
+
+def listing(words: Sequence[str], most: int = 8) -> str:
+    """ "a, b and c", or the first few and how many more."""
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def count(number: int, noun: str) -> str:
+    """ "1 link", "1,200 links"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
