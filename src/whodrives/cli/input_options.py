@@ -14,6 +14,11 @@ _OPTIONS = (
     click.option("--every", metavar="STEP", help="The time step: 1d, 15min, month, 0.5, ..."),
     click.option("--from", "start", metavar="TIME", help="Leave out earlier times."),
     click.option("--to", "end", metavar="TIME", help="Leave out later times."),
+    click.option(
+        "--backwards/--forwards",
+        default=None,
+        help="Whether time counts into the past, as ages do.",
+    ),
     click.option("--sheet", metavar="NAME", help="The sheet, variable or table to read."),
     click.option(
         "--dates",

@@ -1,0 +1,62 @@
+"""The options that settle what a file leaves open."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date
+from typing import TypedDict
+
+from numpy.typing import ArrayLike
+
+from whodrives.errors import InputError, check_choice
+
+
+class Reading(TypedDict, total=False):
+    """The keywords of `load` and `read`. None leaves the choice to the data."""
+
+    columns: Sequence[str | int] | None
+    """The series to keep, by name or by position from 1."""
+    time: str | int | None
+    """The time column, or "none" to take the rows in order."""
+    group: str | int | None
+    """The column that labels replicates."""
+    groups: ArrayLike | None
+    """The replicate of each row, where no column holds it."""
+    wide: str | int | None
+    """The column whose labels each become series of their own."""
+    every: str | float | None
+    """The time step: "1d", "15min", "month", or a number in the time column's unit."""
+    start: str | float | date | None
+    """The first time to keep."""
+    end: str | float | date | None
+    """The last time to keep."""
+    backwards: bool | None
+    """Whether the time column counts into the past, as geological ages do."""
+    sheet: str | int | None
+    """The sheet, variable or table to read, where a file has several."""
+    dates: str | None
+    """How dates are written: "dmy", "mdy", "ymd" or a `strptime` format."""
+    decimal: str | None
+    """The decimal mark: "." or ","."""
+    missing: Sequence[str | float] | None
+    """Further codes for a missing value."""
+
+
+def checked(options: Reading) -> Reading:
+    """The options that are set, with a lone name or code as a list of one."""
+    if unknown := options.keys() - Reading.__annotations__.keys():
+        raise InputError(
+            f"Unknown option {min(unknown)!r}. Choose from: {', '.join(Reading.__annotations__)}."
+        )
+    given: dict[str, object] = {key: value for key, value in options.items() if value is not None}
+    for key in {"columns", "missing"} & given.keys():
+        value = given.pop(key)
+        if items := [value] if isinstance(value, str | int | float) else list(value):  # type: ignore[call-overload]
+            given[key] = items
+    if "decimal" in given:
+        check_choice("decimal mark", given["decimal"], (".", ","))
+    if "%" not in str(given.get("dates", "%")):
+        check_choice("order of dates", given["dates"], ("dmy", "mdy", "ymd"))
+    if "group" in given and "groups" in given:
+        raise InputError("Give either group (a column) or groups (a label per row), not both.")
+    return given  # type: ignore[return-value]
