@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -105,5 +106,5 @@ def _painters(subject: Drawable) -> list[Painter]:
         return [painter for result in subject for painter in _painters(result)]
     for kind in type(subject).__mro__:
         if kind in _drawings:
-            return [lambda ax: _drawings[kind](subject, ax)]
+            return [partial(_drawings[kind], subject)]
     raise InputError(f"A {type(subject).__name__} has no plot. Try to_frame() or to_dict().")

@@ -1,0 +1,75 @@
+"""The files that a command reads, and the series that it takes from them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from whodrives.cli.input_options import input_options
+from whodrives.cli.options import bundle
+from whodrives.errors import InputError
+from whodrives.wording import listing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from whodrives.series.record import Record
+
+
+@dataclass(frozen=True)
+class Data:
+    """What the command line says about the input."""
+
+    source: Any
+    options: dict[str, Any] = field(default_factory=dict)
+    """Keywords of `analyze`: how to read, and what to remove."""
+
+    def record(self) -> Record:
+        """All the series that were asked for."""
+        from whodrives.analysis import load_detrended
+
+        return load_detrended(self.source, **self.options)
+
+    def exactly(self, wanted: int) -> tuple[Record, list[pd.Series]]:
+        """The record and its series, of which there must be `wanted`."""
+        from whodrives.analysis import named_series
+
+        record = self.record()
+        if len(record.names) != wanted:
+            needed, example = {1: ("one series", "A"), 2: ("two series", "A B")}[wanted]
+            raise InputError(
+                f"This takes {needed}, but got {listing(record.names)}. "
+                f"Choose with --columns {example}."
+            )
+        return record, named_series(record)
+
+
+def _data(files: tuple[str, ...], **options: Any) -> Data:
+    given = {key: value for key, value in options.items() if value not in (None, ())}
+    return Data(files[0] if len(files) == 1 else list(files), given)
+
+
+data_options = bundle(
+    "data",
+    _data,
+    click.argument("files", metavar="FILE...", nargs=-1, required=True),
+    click.option(
+        "--columns",
+        multiple=True,
+        metavar="NAME...",
+        help="The series to use, by name or position; by default all.",
+    ),
+    input_options,
+    click.option(
+        "--detrend",
+        multiple=True,
+        type=click.Choice(["linear", "difference", "season", "wavelet"]),
+        metavar="METHOD...",
+        help="First apply linear, difference, season or wavelet, in the order given.",
+    ),
+    click.option("--period", type=float, metavar="STEPS", help="Of the season; by default found."),
+    click.option("--wavelet", metavar="NAME", help="Of --detrend wavelet (db4)."),
+    click.option("--level", type=int, metavar="N", help="Of --detrend wavelet (7)."),
+)
