@@ -58,13 +58,14 @@ def _rossler(w1: float, w2: float, a1: float, a2: float, **settings: Any) -> Sys
 
 
 def _lorenz(r1: float, r2: float, **settings: Any) -> System:
+    settings.setdefault("start", ((0.3, 0.3, 0.3), (0.3, 0.3, 0.3)))
     return System(
         equations.lorenz,
         name=f"lorenz-{r1}-{r2}",
         parameters={"r1": r1, "r2": r2},
         step=0.01,
         substeps=2,
-        **_FLOW | {"start": ((0.3, 0.3, 0.3), (0.3, 0.3, 0.3))} | settings,
+        **_FLOW | settings,
     )
 
 

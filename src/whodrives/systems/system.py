@@ -16,6 +16,7 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from whodrives.arrays import Floats, Seed
 from whodrives.embedding import Embedding
 from whodrives.errors import InputError, check_choice, check_count
+from whodrives.runtime.streams import generator
 from whodrives.runtime.threads import run, spans
 from whodrives.systems.integrator import Advance, Equations, compile_loop
 from whodrives.systems.simulation import Simulation
@@ -114,7 +115,7 @@ class System:
         seen = states.T[[self.variables.index(name) for name in self.observed]]
         if noise:
             scale = noise * seen.std(axis=1, keepdims=True)
-            seen += scale * np.random.default_rng(rng).normal(size=seen.shape)
+            seen += scale * generator(rng).normal(size=seen.shape)
         return Simulation(
             system=self.name,
             coupling=float(coupling),

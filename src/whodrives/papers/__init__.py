@@ -1,0 +1,1 @@
+"""The two papers' experiments, run again, with each claim set beside what was measured."""

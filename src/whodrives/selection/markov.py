@@ -1,0 +1,186 @@
+"""How much of its past a series remembers: the order at which noise is amplified least."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whodrives.arrays import Floats, Ints
+from whodrives.embedding import Embedding, stretch_age
+from whodrives.errors import InputError, check_count
+from whodrives.files import load_series
+from whodrives.neighbors import nested_nearest
+from whodrives.results import Result, result
+from whodrives.runtime.kernel import kernel
+from whodrives.runtime.threads import run
+from whodrives.selection.delay import typical_stretch
+from whodrives.selection.sampling import resolution, spread_rows
+from whodrives.selection.theiler import theiler_of
+from whodrives.series.scale import near_one, standardize
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LONGEST = 200
+MOST_VALUES = 10**8
+"""Points times coordinates, past and future; the search takes 16 bytes for each."""
+_MOST_PAIRS = 4 * 10**7
+_FEWEST_POINTS = 30
+
+
+@result
+class MarkovOrder(Result):
+    """The cost of each order, and the order at its minimum."""
+
+    order: int | None
+    """None when the cost is least at the search's limit."""
+    orders: Ints
+    cost: Floats
+    normalized: bool
+    horizon: int
+    theiler: int
+
+    @property
+    def at_limit(self) -> bool:
+        """Whether the cost was still falling where the search ended."""
+        return self.order is None
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each order."""
+        import pandas as pd
+
+        return pd.DataFrame({"order": self.orders, "cost": self.cost})
+
+
+def markov_order(
+    x: ArrayLike,
+    *,
+    max_order: int | None = None,
+    normalize: bool = True,
+    horizon: int | None = None,
+    neighbors: int = 3,
+    theiler: int | None = None,
+    groups: ArrayLike | None = None,
+    workers: int | None = None,
+) -> MarkovOrder:
+    """The number of consecutive past values that best pins down the future.
+
+    For each order, every state forms a group with its nearest neighbours. E^2 is the variance of
+    the group's future values, and eps^2 the mean squared distance between its states. The cost is
+    log10(sigma * alpha), with sigma^2 = mean(E^2 / eps^2) and alpha^2 = 1 / mean(1 / eps^2)
+    (Uzal, Grinblat and Verdes 2011), for the standardized series.
+
+    Args:
+        x: the series.
+        max_order: by default a fifth of a typical stretch, and at most 200.
+        normalize: False gives ln(sigma^2), as Nichkawde prints it, which only falls with the order.
+        horizon: the future steps that are compared; by default `choose_theiler`'s window, or 1.
+        neighbors: in each group, besides its centre.
+        theiler: by default from `choose_theiler`.
+        groups: a label for each sample, to pool replicates.
+        workers: threads.
+    """
+    series = near_one(load_series({"x": x}, groups).values[0])
+    series = standardize(series, like=series[~np.isnan(series)])
+    memory, stretch = theiler_of(series).theiler, typical_stretch(series)
+    theiler = check_count("theiler", memory if theiler is None else theiler, minimum=0)
+    if horizon is None:
+        horizon = max(min(memory, stretch // 5), 1)
+    if max_order is None:
+        max_order = max(min(LONGEST, stretch // 5), 2)
+    check_count("max_order", max_order, minimum=2)
+    k, horizon = check_count("neighbors", neighbors), check_count("horizon", horizon)
+    times = _usable_times(series, max_order, horizon, needed=2 * theiler + k + 1)
+    spread, size = _group_spreads(series, times, max_order, horizon, k, theiler, workers)
+    amplification = np.mean(spread / size, axis=1)
+    cost = np.log10(amplification / np.mean(1 / size, axis=1)) / 2
+    cost = cost if normalize else np.log(amplification)
+    # A noisy curve that is still falling has its least value near the end, not exactly at it.
+    best = int(cost.argmin()) + 1
+    order = best if best < max_order - max_order // 20 else None
+    return MarkovOrder(
+        order=order,
+        orders=np.arange(1, max_order + 1),
+        cost=cost,
+        normalized=normalize,
+        horizon=horizon,
+        theiler=theiler,
+        notes=_notes(order, cost, normalize),
+    )
+
+
+def _usable_times(series: Floats, max_order: int, horizon: int, needed: int) -> Ints:
+    """The times with the longest past and the whole future in one stretch."""
+    times = np.flatnonzero(stretch_age(series)[horizon:] >= max_order + horizon)
+    if len(times) < (needed := max(needed, _FEWEST_POINTS)):
+        raise InputError(
+            f"The series has {len(times)} usable points at order {max_order} with a horizon of "
+            f"{horizon}; at least {needed} are needed. Use a longer record, or a smaller "
+            "max_order, horizon or Theiler window."
+        )
+    if len(times) * (max_order + horizon) > MOST_VALUES:
+        raise InputError(
+            f"{len(times):,} points at order {max_order} with a horizon of {horizon} are more than "
+            f"{MOST_VALUES:,} values. Use part of the record, or a smaller max_order or horizon."
+        )
+    return times
+
+
+def _group_spreads(
+    series: Floats,
+    times: Ints,
+    max_order: int,
+    horizon: int,
+    k: int,
+    theiler: int,
+    workers: int | None,
+) -> tuple[Floats, Floats]:
+    """E^2 and eps^2 of each group, as (orders, groups) arrays."""
+    past = Embedding.uniform(max_order).vectors(series, times)
+    future = Embedding.uniform(horizon).vectors(series, times + horizon)
+    centres = spread_rows(len(times), max(_MOST_PAIRS // len(times), 1000))
+    tables = nested_nearest(
+        past, times, [k] * max_order, theiler=theiler, queries=centres, workers=workers
+    )
+    # Rounded values that look equal still vary within a step. A size of 0 would take all weight.
+    rounding = resolution(series) ** 2 / 12
+
+    def spreads(order: int) -> tuple[Floats, Floats]:
+        members = np.column_stack([centres, tables[order - 1].rows])
+        spread = _scatter(future, members, horizon) / ((k + 1) * horizon)
+        size = 2 / k * _scatter(past, members, order)
+        return np.maximum(spread, rounding), np.maximum(size, 2 * order * rounding)
+
+    both = np.array(run(spreads, range(1, max_order + 1), workers, "Comparing futures"))
+    return both[:, 0], both[:, 1]
+
+
+@kernel
+def _scatter(vectors: Floats, groups: Ints, width: int) -> Floats:
+    """Each group's summed squared distance from its own mean, in the first `width` coordinates."""
+    out, mean, squares = np.empty(len(groups)), np.empty(width), np.empty(width)
+    for g in range(len(groups)):
+        mean.fill(0.0)
+        squares.fill(0.0)
+        for row in groups[g]:
+            for d in range(width):
+                mean[d] += vectors[row, d] * (1 / groups.shape[1])
+        for row in groups[g]:
+            for d in range(width):
+                squares[d] += (vectors[row, d] - mean[d]) ** 2
+        out[g] = squares.sum()
+    return out
+
+
+def _notes(order: int | None, cost: Floats, normalize: bool) -> tuple[str, ...]:
+    if order is None:
+        remedy = "Try a larger max_order." if normalize else "Without normalization it always is."
+        return (f"No order: the cost is least at the search's limit of {len(cost)}. {remedy}",)
+    close = np.flatnonzero(cost < cost.min() + 0.01) + 1
+    if len(close) > 2:
+        return (
+            f"The minimum is shallow: orders from {close[0]} to {close[-1]} do nearly as well.",
+        )
+    return ()
