@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from whodrives.files import load
 from whodrives.series.record import Record
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def load_detrended(source: Any, **reading: Any) -> Record:
-    return load(source, **reading)
 
 
 def named_series(record: Record) -> list[pd.Series]:

@@ -52,7 +52,9 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in SECTIONS.items():
-            found = filter(None, (self.get_command(ctx, name) for name in names))
+            found = list(filter(None, (self.get_command(ctx, name) for name in names)))
+            if not found:
+                continue
             with formatter.section(heading):
                 formatter.write_dl([(f"{c.name:15}", c.get_short_help_str(70)) for c in found])
 

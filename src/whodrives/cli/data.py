@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from whodrives.series.record import Record
 
+_FILTER_OPTIONS = ("detrend", "period", "wavelet", "level")
+
 
 @dataclass(frozen=True)
 class Data:
@@ -28,9 +30,12 @@ class Data:
 
     def record(self) -> Record:
         """All the series that were asked for."""
-        from whodrives.analysis import load_detrended
+        from whodrives.files import load
+        from whodrives.series.filters import Filters
 
-        return load_detrended(self.source, **self.options)
+        reading = dict(self.options)
+        filters = Filters.of(*(reading.pop(key, None) for key in _FILTER_OPTIONS))
+        return filters.apply(load(self.source, **reading))
 
     def exactly(self, wanted: int) -> tuple[Record, list[pd.Series]]:
         """The record and its series, of which there must be `wanted`."""

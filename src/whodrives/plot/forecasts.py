@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,10 +11,10 @@ from matplotlib.axes import Axes
 from whodrives.arrays import Floats
 from whodrives.inference.forecast import Forecast, Nonlinearity
 from whodrives.plot.canvas import PAGE_WIDTH, draws, resize, split
-from whodrives.plot.style import INK, NEUTRAL, legend, mark, reference, whole_ticks
+from whodrives.plot.style import GREY, INK, NEUTRAL, legend, mark, reference, whole_ticks
 from whodrives.plot.text import literal
 
-_SHOWN = 200
+_SHOWN = 150
 """More forecasts than this blur into a band."""
 
 
@@ -40,9 +41,9 @@ def nonlinearity(result: Nonlinearity, ax: Axes) -> None:
 
 
 def _outcomes(result: Forecast, ax: Axes) -> None:
-    _trace(result, ax, result.observed, INK, "observed")
+    _trace(result, ax, result.observed, color=GREY, label="observed")
     ahead = f"{result.method}, {result.horizons[0]} ahead (skill {result.skill:.3f})"
-    _trace(result, ax, result.predicted, NEUTRAL[0], ahead)
+    _trace(result, ax, result.predicted, color=NEUTRAL[0], label=ahead, marker="o", linestyle="")
     ax.set_ylabel(literal(result.name))
     legend(ax)
 
@@ -50,7 +51,7 @@ def _outcomes(result: Forecast, ax: Axes) -> None:
 def _slopes(result: Forecast, ax: Axes) -> None:
     slopes = np.transpose(np.asarray(result.coefficients))
     for term, values, color in zip(result.terms, slopes, cycle(NEUTRAL), strict=False):
-        _trace(result, ax, values, color, literal(term))
+        _trace(result, ax, values, color=color, label=literal(term))
     ax.set_ylabel("S-map slope")
     reference(ax, y=0)
     legend(ax)
@@ -64,11 +65,11 @@ def _horizons(result: Forecast, ax: Axes) -> None:
     whole_ticks(ax.xaxis)
 
 
-def _trace(result: Forecast, ax: Axes, values: Floats, color: str, label: str) -> None:
+def _trace(result: Forecast, ax: Axes, values: Floats, **style: Any) -> None:
     times = result.times[-_SHOWN:]
     gaps = np.flatnonzero(np.diff(times) > 1) + 1
     x, y = (np.insert(1.0 * v, gaps, np.nan) for v in (times, values[-_SHOWN:]))
-    ax.plot(x, y, color=color, linewidth=1, label=label)
+    ax.plot(x, y, linewidth=0.9, markersize=2.5, **style)
     cut = f" (the last {_SHOWN} of {len(values):,} forecasts)" * (len(values) > _SHOWN)
     ax.set_xlabel(f"sample{cut}")
     ax.margins(x=0.01)

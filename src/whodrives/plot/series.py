@@ -19,9 +19,9 @@ _MOST_POINTS = 2000
 
 def time_axis(record: Record, ax: Axes) -> tuple[NDArray[Any], str]:
     """Each sample's place on the axis, and the axis' label. Replicates lie end to end."""
-    stamps = np.asarray(record.stamps if record.stamps is not None else ())
-    if record.runs.max() > 0 or len(stamps) != len(record.runs) or stamps.dtype.kind not in "Miuf":
+    if record.stamps is None or record.runs.max() > 0:
         return np.arange(len(record.runs)), "sample"
+    stamps = np.asarray(record.stamps)
     if stamps.dtype.kind == "M":
         locator = AutoDateLocator()
         ax.xaxis.set_major_locator(locator)

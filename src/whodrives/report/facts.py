@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from whodrives.embedding import Embedding
 from whodrives.measures import Measure
 from whodrives.results import Result
+from whodrives.selection import EmbeddingChoice
 from whodrives.wording import figure, listing
 
 if TYPE_CHECKING:
@@ -21,10 +22,11 @@ _ELSEWHERE = {"notes", "driver", "response", "embeddings", "theilers"}
 
 
 def facts(result: Result) -> dict[str, str]:
-    """The fields that fit on a line, as text. A direction, if there is one, has the label ""."""
-    found = {"": arrow} if (arrow := _arrow(result)) else {}
+    """The fields that fit on a line, as text. The heading, if there is one, has the label ""."""
+    heading = result.method if isinstance(result, EmbeddingChoice) else _arrow(result)
+    found = {"": heading} if heading else {}
     for name, value in _fields(result).items():
-        if name not in _ELSEWHERE and (text := _text(value)):
+        if name not in _ELSEWHERE and (text := _text(value)) not in ("", heading):
             found[_LABELS.get(name, name.replace("_", " "))] = text
     return found
 

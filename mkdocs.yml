@@ -1,0 +1,59 @@
+site_name: whodrives
+site_description: Who drives whom? Causal direction between time series.
+strict: true
+
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.sections]
+  palette:
+    primary: white
+    accent: blue
+
+nav:
+  - Start:
+      - index.md
+      - tutorial.md
+      - verdict.md
+      - report.md
+  - Your data:
+      - input.md
+      - networks.md
+  - Methods:
+      - embedding.md
+      - measures.md
+      - verbs.md
+      - forecasting.md
+      - systems.md
+      - papers.md
+  - Look-up:
+      - commands.md
+      - pyedm.md
+      - speed.md
+      - reference.md
+
+markdown_extensions:
+  - tables
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            heading_level: 3
+            separate_signature: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
+            members_order: source
+
+validation:
+  omitted_files: warn
+  anchors: warn
