@@ -89,9 +89,7 @@ def _in_time_order(
     replicates = {label: [*runs, *common] for label, runs in replicates.items() if runs}
     if not replicates:
         raise InputError(f"No row has both a time and a value of {listed(names)}. Check --time.")
-    usual = float(
-        np.median([max(typical_gap(run.times) for run in runs) for runs in replicates.values()])
-    )
+    usual = _usual_gap(list(replicates.values()))
     remarks: list[str] = []
     grids = [onto_grid(runs, axis, every, usual, remarks) for runs in replicates.values()]
     steps = {step for _, step in grids}
@@ -130,6 +128,13 @@ def _clocks(parts: list[Part], notes: list[str]) -> list[Clock]:
         times[part.rows] = np.arange(1, len(part.rows) + 1)
         clocks.append(Clock(_ROWS, times, ()))
     return clocks
+
+
+def _usual_gap(replicates: list[list[Samples]]) -> float:
+    """The median step of the replicates' slowest series, the longer replicates counting more."""
+    gaps = [max(typical_gap(part.times) for part in parts) for parts in replicates]
+    weights = [min(len(parts[0].times), 20) for parts in replicates]
+    return float(np.median(np.repeat(gaps, weights)))
 
 
 def _between(samples: Samples, axis: Axis, options: Reading) -> Samples:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -32,7 +33,6 @@ MISSING = frozenset(
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 CLOCK = r"(\d+):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt)?([+-]\d\d:?(?:\d\d)?)?"
 """A time of day: hours, minutes, seconds, the half of the day and the offset from UTC."""
-DIGITS = r"\d+(?:[.,]\d+)*[.,]?|\d{1,3}(?:[ '\u2019\xa0\u202f]\d{3})+(?:[.,]\d+)?|[.,]\d+"
 
 _MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]*\.?"
 _DAY = (
@@ -42,8 +42,11 @@ _DAY = (
     rf"|\d{{4}}[-/ ]?{_MONTH}(?:[-/ ]\d\d?)?"
 )
 _DATE = re.compile(rf"(?:{_DAY})(?:,?[ t_]+{CLOCK}(?: [a-z]{{3,4}})?)?|{CLOCK}", re.IGNORECASE)
+_GROUPED = r"[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}(?:\.\d+)?|(?:\.\d{3})+(?:,\d+)?)"
+_SPACED = r"\d{1,3}(?:[ '\u2019]\d{3})+(?:[.,]\d+)?"
+_DIGITS = rf"\d*[.,]?\d+|\d+\.|{_GROUPED}|{_SPACED}"
 _NUMBER = re.compile(
-    rf"[-+\u2212(]?[$€£¥]? ?-?(?:(?:{DIGITS})(?:[ed][-+\u2212]?\d+)?|inf|infinity) ?[%$€£]?[-)]?",
+    rf"[-+(]?[$€£¥]? ?-?(?:(?:{_DIGITS})(?:[ed][-+]?\d+)?|inf|infinity) ?[%$€£]?[-)]?",
     re.IGNORECASE,
 )
 COMMENT = re.compile(r"\s*(?:#+|%+|//)\s?")
@@ -61,10 +64,17 @@ class Kind(Enum):
 VALUES = (Kind.NUMBER, Kind.DATE)
 
 
+def plain(cell: str) -> str:
+    """A cell without outer spaces, typographic minus signs or full-width digits."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
+    return cell.strip()
+
+
 @lru_cache(maxsize=4096)
 def kind_of(cell: str) -> Kind:
     """The kind of one cell. A time of day counts as a date."""
-    cell = cell.strip()
+    cell = plain(cell)
     if cell.lower() in MISSING:
         return Kind.BLANK
     if len(cell) > 60:

@@ -15,25 +15,19 @@ from whodrives.files.options import Reading
 from whodrives.files.steps import even_slots, share_in_order, typical_gap, unit_named
 from whodrives.files.table import Table
 
-_TIME = {
-    "time",
-    "times",
-    "date",
-    "datetime",
-    "timestamp",
-    "year",
-    "yr",
-    "age",
-    "zeit",
-    "datum",
-    "jahr",
-}
+_TIME = {"time", "times", "date", "datetime", "timestamp", "year", "years", "yr", "age"}
+_TIME |= {"zeit", "datum", "jahr"}
+"""A name that ends in one of these words may be that of a time."""
 _TIME_ALONE = {"t", "epoch", "step", "timestep", "period", "generation", "elapsed", "depth", "doy"}
-_TIME_ALONE |= {"jd", "mjd", "yyyymm", "yyyymmdd", "bp", "ka", "kyr", "years", "days", "hours"}
-_TIME_ALONE |= {"day", "week", "month", "quarter", "hour", "minutes", "seconds", "sec", "ms"}
+_TIME_ALONE |= {"day", "days", "week", "month", "quarter", "hour", "hours", "minutes", "seconds"}
+_TIME_ALONE |= {"sec", "ms", "jd", "mjd", "yyyymm", "yyyymmdd", "cal", "bp", "ka", "kyr"}
+"""So may one of these words by itself: "day", but not "hottest day"."""
 _QUALIFIERS = {"number", "no", "index", "point", "stamp", "step", "utc", "in", "start", "end"}
 _QUALIFIERS |= {"ad", "ce", "cal", "bp", "yrbp", "ka", "kyr", "ma", "b2k", "ago", "corrected"}
-_COUNTERS = {"rownames", "row", "row names", "index", "unnamed 0"}
+"""Words that may follow, as may units."""
+_COUNTERS = (["rownames"], ["row"], ["row", "names"], ["index"], ["unnamed", "0"])
+_SORTED = 0.85
+"""Time goes one way in at least this share of the rows; in the others a replicate starts."""
 
 
 def find_clocks(
@@ -59,7 +53,8 @@ def find_clocks(
         name = find(time, table.columns, table.source)
         joined = join_calendar(table, parts, name if name in table.of_kind("M") else None)
         clocks = [joined if joined and name in joined.columns else read_clock(table, name, options)]
-    echoes = [*named, *counters, *(parts.values() if "year" in parts or table.of_kind("M") else ())]
+    calendar = [name for part, name in parts.items() if "year" in parts or words(name) == [part]]
+    echoes = [*named, *counters, *(calendar if "year" in parts or table.of_kind("M") else ())]
     if clocks:
         echoes += [name for name, values in numeric.items() if _follows(values, clocks[0].times)]
     used = {name for clock in clocks for name in clock.columns}
@@ -98,7 +93,7 @@ def _choose(
         (np.diff(table.columns[first]) == 1).all() and table.columns[first][0] < 2
     ):
         return []
-    if " ".join(words(first)) in _COUNTERS and not (np.diff(table.columns[first]) > 0).all():
+    if words(first) in _COUNTERS and not (np.diff(table.columns[first]) > 0).all():
         return []
     return [read_clock(table, first, options)]
 
@@ -118,34 +113,33 @@ def _changes(table: Table, name: str) -> int:
 
 def _is_named_time(name: str, values: Floats, table: Table) -> bool:
     """Whether both name and values say time. A reaction time has the name alone."""
-    spelled = words(name)
-    core = spelled[:1] + [
-        w for w in spelled[1:] if w not in _QUALIFIERS and not unit_named(w) and not w.isdecimal()
-    ]
-    if not core or not (
-        core[-1] in _TIME or (len(core) == 1 and core[0] in _TIME_ALONE) or {*spelled[-1:]} <= _TIME
-    ):
-        return name in table.index and name != "row" and share_in_order(values) > 0.85
-    if name in table.index or share_in_order(values) > 0.85:
+    core = words(name) or [""]
+    while len(core) > 1 and core[-1] not in _TIME and _is_qualifier(core[-1]):
+        core.pop()
+    if name in table.index:
+        return core[-1] in _TIME or (name != "row" and share_in_order(values) > _SORTED)
+    if core[-1] not in _TIME and (len(core) > 1 or core[0] not in _TIME_ALONE):
+        return False
+    if share_in_order(values) > _SORTED:
         return True
-    # Rows in any order, or very short replicates.
-    return (
-        len(core) == 1
-        and (core[0] in _TIME or name == "t")
-        and _is_even(np.unique(values[np.isfinite(values)]))
-    )
+    # The rows may be in any order, or the replicates very short.
+    sure = len(core) == 1 and (core[0] in _TIME or name == "t")
+    return sure and _is_even(np.unique(values[np.isfinite(values)]))
+
+
+def _is_qualifier(word: str) -> bool:
+    return word in _QUALIFIERS or word.isdecimal() or unit_named(word) is not None
 
 
 def _is_counter(name: str, values: Floats, options: Reading) -> bool:
     """Whether a column numbers the rows or rises in even steps, which no measurement does."""
-    if " ".join(words(name)) in _COUNTERS and not np.any(values[np.isfinite(values)] % 1):
-        if len(np.unique(values)) == len(values):
-            return True
+    if words(name) in _COUNTERS and len(np.unique(np.floor(values))) == len(values):
+        return True
     if not _starts_in_order(values):
         return False
     if options.keys() & {"group", "groups", "wide"}:
         steps = np.diff(values)
-        return bool(np.isclose(steps, steps[0], atol=0).mean() > 0.85)
+        return bool(np.isclose(steps, steps[0], atol=0).mean() > _SORTED)
     return _is_even(values if values[1] > values[0] else values[::-1])
 
 
@@ -159,7 +153,7 @@ def _is_even(times: Floats) -> bool:
     if len(times) < 3 or not np.isfinite(times).all() or np.diff(times).min() <= 0:
         return False
     grid = even_slots(times, typical_gap(times))
-    return grid is not None and bool((np.diff(grid[0]) == 1).mean() > 0.85)
+    return grid is not None and bool((np.diff(grid[0]) == 1).mean() > _SORTED)
 
 
 def _follows(values: Floats, times: Floats) -> bool:

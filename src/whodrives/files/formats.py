@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -25,7 +26,9 @@ Reader = Callable[[str, bytes, Reading], list[Table]]
 
 _COPIES = 5
 """Reading holds about this many times a file's size in memory."""
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251", "gb18030", "cp932", "cp949"]
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+"""A header has too few letters to tell more code pages apart, and digits are the same in all."""
 
 
 def read_file(path: Path, options: Reading) -> list[Table]:
@@ -74,8 +77,8 @@ def _contents(source: str, stream: IO[Any] | gzip.GzipFile) -> bytes:
 def _decode(source: str, data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.9).best() or "\0")
-    if "\0" in text[:1000]:
+    text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.9).best() or "")
+    if not text or len(_CONTROL.findall(text[:1000])) > len(text[:1000]) / 50:
         raise InputError(
             f"{source} is not text or a known format. Give CSV, Excel, Parquet, NumPy, MATLAB or EDF."
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -72,6 +73,8 @@ def as_column(name: str, given: Any, mark: str = ".") -> Any:
 
 
 def _as_text(cell: object, mark: str) -> str:
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+        return ""
     if isinstance(cell, float):
         return str(cell).replace(".", mark)
     return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)

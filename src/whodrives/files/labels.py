@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whodrives.arrays import Floats, Ints
+from whodrives.arrays import Bools, Floats, Ints
 from whodrives.errors import InputError
 from whodrives.files.loose import number_runs
 from whodrives.files.names import words
-from whodrives.files.table import Table
+from whodrives.files.table import Column, Table
 
 _REPLICATE = {"run", "rep", "replicate", "trial", "subject", "group", "experiment", "session"}
 _REPLICATE |= {"participant", "patient", "plot", "site", "station", "id", "batch", "segment"}
 FEW_REPEATS = 0.05
 """Up to this share of uneven samples may repeat a time, as when two were taken on one day."""
+_MANY_REPEATS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +33,25 @@ class Labels:
 
     @classmethod
     def of(cls, name: str, column: ArrayLike, length: int) -> Labels:
-        """The labels in a column."""
+        """The labels in an array of this length."""
         codes, values = number_runs(column, length)
         return cls(
             name, codes, [int(v) if isinstance(v, float) and v.is_integer() else v for v in values]
         )
+
+    @classmethod
+    def in_column(cls, table: Table, name: str) -> Labels:
+        """The labels in a table's column. An empty row goes with the row above it."""
+        column = table.columns[name]
+        if (empty := _is_blank(column)).any():
+            empty &= np.all([_is_blank(other) for other in table.columns.values()], axis=0)
+            column = column[np.maximum.accumulate(np.arange(len(column)) * ~empty)]
+        return cls.of(name, column, len(table))
+
+    @property
+    def are_blocks(self) -> bool:
+        """Whether each label's rows stand together."""
+        return bool((np.diff(self.codes) >= 0).all())
 
     def rows(self) -> dict[Any, Ints]:
         """The rows of each label."""
@@ -67,44 +82,43 @@ def find_labels(
     `known` are labels that the user gave; they may explain everything already.
     """
     codes = np.zeros(len(table), dtype=np.int64) if known is None else known.codes
-    repeats = 0.0 if times is None else _share_repeated(times, codes)
-    for name in _candidates(table, taken, repeats > 0.2):
-        column = table.columns[name]
-        blocks = 1 + np.count_nonzero(column[1:] != column[:-1])
-        if 3 * blocks > len(table) and repeats <= 0.2:
-            continue
-        try:
-            labels = Labels.of(name, column, len(table))
-        except InputError:
-            continue
-        if not 1 < len(labels.values) <= len(table) / 3:
-            continue
-        if times is not None and repeats > 0.2:
-            explained = _share_repeated(times, codes * len(table) + labels.codes) <= FEW_REPEATS
-            most_at_once = np.unique(times[~np.isnan(times)], return_counts=True)[1].max()
-            if explained and (
-                blocks == len(labels.values) or len(labels.values) <= 2 * most_at_once
+    if times is not None and _share_repeated(times, codes) > _MANY_REPEATS:
+        most_at_once = np.unique(times[~np.isnan(times)], return_counts=True)[1].max()
+        for labels in _candidates(table, table.of_kind("Of"), taken):
+            plausible = labels.are_blocks or len(labels.values) <= 2 * most_at_once
+            if (
+                plausible
+                and _share_repeated(times, codes * len(table) + labels.codes) <= FEW_REPEATS
             ):
                 return labels
-        elif (
-            known is None
-            and blocks == len(labels.values)
-            and (_is_replicate(name) or times is None or _overlap(times, labels))
-        ):
-            return labels
+    elif known is None:
+        named = [name for name in table.of_kind("f") if _is_replicate(name)]
+        for labels in _candidates(table, table.of_kind("O") + named, taken):
+            if labels.are_blocks and (
+                times is None or _is_replicate(labels.name) or _overlap(times, labels)
+            ):
+                return labels
     return None
 
 
-def _candidates(table: Table, taken: Collection[str], any_number: bool) -> list[str]:
-    """Text columns and columns of whole numbers, those named like replicates first."""
-    numbers = [
-        name
-        for name in table.of_kind("f")
-        if (any_number or _is_replicate(name) or name in table.index)
-        and (np.rint(table.columns[name]) == table.columns[name]).all()
-    ]
-    names = [name for name in table.of_kind("O") + numbers if name not in taken]
-    return sorted(names, key=lambda name: (name not in table.index, not _is_replicate(name)))
+def _candidates(table: Table, names: list[str], taken: Collection[str]) -> Iterator[Labels]:
+    """The columns that could be labels: those named like replicates first, and then text."""
+    for name in sorted(
+        names, key=lambda n: (not _is_replicate(n), table.columns[n].dtype != object)
+    ):
+        column = table.columns[name]
+        if name in taken or (column.dtype != object and (np.floor(column) < column).any()):
+            continue
+        try:
+            labels = Labels.in_column(table, name)
+        except InputError:
+            continue
+        if 1 < len(labels.values) <= len(table) / 3:
+            yield labels
+
+
+def _is_blank(column: Column) -> Bools:
+    return column == "" if column.dtype == object else np.isnan(column)
 
 
 def _is_replicate(name: str) -> bool:

@@ -61,9 +61,7 @@ def find_layout(rows: list[Row], exact: bool = False) -> Layout | None:
     header = _find_header(rows[:start], pattern)
     if header is None:
         return Layout(pattern, [""] * pattern.width, None, start)
-    while start > header + 1 and all(
-        cell.lower() in ("na", "nan") for cell in rows[start - 1] or "-"
-    ):
+    while start > header + 1 and _is_flawed_data(rows[start - 1], pattern):
         start -= 1
     names = _as_names(rows[header], pattern.width)
     if len(names) == pattern.width - 1 and rows[start][-1].strip():
@@ -147,6 +145,13 @@ def _is_heading(row: Row, pattern: Pattern) -> bool:
     return all(kind_of(row[column]) is Kind.TEXT for column in pattern.kinds)
 
 
+def _is_flawed_data(row: Row, pattern: Pattern) -> bool:
+    """Whether a row under the header is data after all, with values missing or mistyped."""
+    if len(row) != pattern.width or is_comment(row) or Kind.DATE in pattern.kinds.values():
+        return False
+    return any(kind_of(cell) is Kind.NUMBER or cell.lower() in ("na", "nan") for cell in row)
+
+
 def _numbers_the_columns(row: Row) -> bool:
     """Whether a row is the header 0, 1, 2 that pandas gives to unnamed columns."""
     cells = row[1:] if row[0] == "" else row
@@ -170,7 +175,15 @@ def _find_header(above: list[Row], pattern: Pattern) -> int | None:
         cells = names[i][:_LOOKED_AT]
         named = {cell for cell in cells if kind_of(cell) is not Kind.BLANK}
         timed = any(map(_TIME_HEADING.fullmatch, cells))
-        return i not in units, min(len(named), pattern.width), timed, i + 1 in units, i
+        texts = sum(kind_of(cell) is Kind.TEXT for cell in named)
+        return (
+            i not in units,
+            min(len(named), pattern.width),
+            min(texts, pattern.width),
+            timed,
+            i + 1 in units,
+            i,
+        )
 
     return max(filter(can_name, filled), key=merit, default=None)
 

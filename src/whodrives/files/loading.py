@@ -54,6 +54,7 @@ def load_series(named: Mapping[str, ArrayLike], groups: ArrayLike | None = None)
         record = assemble(tables, checked({"columns": names, "groups": groups}), True).record
     else:
         loose.check_lengths(names, series)
+        check_shape(names[0], len(series[0]), len(series))
         runs = None if groups is None else loose.number_runs(groups, len(series[0]))[0]
         record = loose.finish(loose.in_row_order(names, np.array(series), runs))
     loose.require_varying(record.names, record.values)

@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 
 from whodrives.arrays import Bools, Floats, Ints
 from whodrives.errors import InputError
-from whodrives.files.limits import check_shape
 from whodrives.files.names import counted, listed
 from whodrives.series.record import Record
+
+_NO_LABEL = ("nan", "None", "<NA>", "NaT")
 
 
 def as_floats(name: str, given: Any, ndim: int = 1) -> Floats:
@@ -46,26 +47,30 @@ def has_index(series: Any) -> bool:
 
 
 def check_lengths(names: Sequence[str], series: Sequence[Any]) -> None:
-    """Refuse series of unequal length, or past the limits."""
+    """Refuse series of unequal length."""
     for name, values in zip(names, series, strict=True):
         if len(values) != len(series[0]):
             raise InputError(
                 f"{names[0]} has {len(series[0]):,} values and {name} has {len(values):,}. "
                 "Give series of equal length, or index both by date."
             )
-    check_shape(names[0], len(series[0]), len(series))
 
 
 def number_runs(groups: ArrayLike, length: int) -> tuple[Ints, list[Any]]:
     """Each row's replicate, numbered in order of first appearance, and the labels."""
-    labels = np.asarray(groups)
+    labels = np.asarray(groups, dtype=object if isinstance(groups, list) else None)
     if labels.shape != (length,):
         raise InputError(
             f"groups has shape {labels.shape}. Give one label for each of {length:,} rows."
         )
     numbers: dict[Any, int] = {}
-    runs = [numbers.setdefault(label, len(numbers)) for label in labels.tolist()]
-    if any(str(label) in ("", "nan", "None", "<NA>", "NaT") for label in numbers):
+    try:
+        runs = [numbers.setdefault(label, len(numbers)) for label in labels.tolist()]
+    except TypeError:
+        raise InputError(
+            "groups holds lists. Give one number or text per row as its label."
+        ) from None
+    if any(label == "" if isinstance(label, str) else str(label) in _NO_LABEL for label in numbers):
         raise InputError("Some rows have no group label. Label every row, or remove those rows.")
     return np.array(runs, dtype=np.int64), list(numbers)
 

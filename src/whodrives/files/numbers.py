@@ -9,11 +9,11 @@ import numpy as np
 
 from whodrives.arrays import Floats
 from whodrives.errors import InputError
-from whodrives.files.cells import Kind, kind_of
+from whodrives.files.cells import Kind, kind_of, plain
 
 _EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 """1,234 and 1.234: a decimal mark to some and a thousands mark to others."""
-_DECORATION = str.maketrans("\N{MINUS SIGN}dD", "-ee", "$€£¥% '\u2019\xa0\u202f")
+_DECORATION = str.maketrans("dD", "ee", "$€£¥% '\u2019")
 _TRUTH = {"true": 1.0, "false": 0.0}
 
 
@@ -44,7 +44,7 @@ def _parse(name: str, cell: str, mark: str | None) -> float | None:
     kind = kind_of(cell)
     if kind is not Kind.NUMBER:
         return np.nan if kind is Kind.BLANK else _TRUTH.get(cell.strip().lower())
-    text = cell.strip().translate(_DECORATION)
+    text = plain(cell).translate(_DECORATION)
     if mark is None and "," in text:
         raise InputError(
             f"In {name}, the comma in {cell.strip()!r} may mark decimals or thousands. "

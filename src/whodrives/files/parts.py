@@ -122,7 +122,7 @@ def _given_labels(
         if wanted is None or (elsewhere and not match(wanted, table.columns)):
             return None
         name = find(wanted, table.columns, table.source)
-        return Labels.of(name, table.columns[name], len(table))
+        return Labels.in_column(table, name)
 
     if (groups := options.get("groups")) is not None:
         return Labels.of("group", groups, len(table)), labels(options.get("wide"))

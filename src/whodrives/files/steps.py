@@ -94,15 +94,16 @@ def even_slots(times: Floats, guess: float) -> tuple[Ints, float] | None:
     The grid may have holes, and the times may be rounded: 1871.04, 1871.12, 1871.21.
     """
     gaps = np.diff(times)
-    if not len(gaps) or gaps.min() == gaps.max() == guess:
-        return np.arange(len(times)), guess
+    if (np.rint(gaps / guess) * guess == gaps).all():
+        return np.rint((times - times[0]) / guess).astype(np.int64), guess
     single = gaps[np.abs(gaps - guess) < 0.4 * guess]
     counts = np.rint(gaps / (single.mean() if len(single) else guess))
     if counts.min() < 1 or counts.sum() > 2**53:
         return None
     slots = np.concatenate([[0], np.cumsum(counts)])
-    step = (times[-1] - times[0]) / slots[-1]
-    on_grid = np.abs(times - times[0] - step * slots).max() < step / 4
+    centred, elapsed = slots - slots.mean(), times - times[0]
+    step = float((centred * elapsed).sum() / (centred * centred).sum())
+    on_grid = np.ptp(elapsed - step * slots) < step / 2.5
     return (slots.astype(np.int64), step) if on_grid else None
 
 

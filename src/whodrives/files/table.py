@@ -14,6 +14,7 @@ from whodrives.errors import InputError
 from whodrives.files.cells import Kind, Row, kind_of, spread
 from whodrives.files.dates import SECOND, is_clock, parse_clocks, parse_dates
 from whodrives.files.layout import Layout, rectangle, split_tables
+from whodrives.files.limits import check_shape
 from whodrives.files.loose import check_lengths
 from whodrives.files.names import counted, distinct, find, listed, locate
 from whodrives.files.numbers import decimal_mark, parse_numbers
@@ -95,6 +96,7 @@ def from_columns(
         raise InputError(f"{source} has no columns. Give at least one series of numbers.")
     check_lengths(list(raw), list(raw.values()))
     table = Table(source, raw)
+    check_shape(source, len(table), len(raw))
     if not len(table):
         raise InputError(f"{source} has no rows of data. Give at least one series of numbers.")
     texts = {name: cells for name, cells in raw.items() if _is_text(cells)}
@@ -123,7 +125,14 @@ def _as_dates(name: str, cells: Sequence[str], sample: Row, order: str | None) -
     if 2 * sum(map(is_clock, sample)) > kinds[Kind.DATE]:
         seconds = parse_clocks([cell.strip() or "?" for cell in cells])
         return np.round(seconds * SECOND).astype("m8[us]")
-    return parse_dates(name, cells, order)
+    dates = parse_dates(name, cells, order)
+    unread = [cells[i] for i in np.flatnonzero(np.isnat(dates)) if kind_of(cells[i]) is Kind.DATE]
+    if len(unread) > len(cells) / 50:
+        raise InputError(
+            f"In {name}, {unread[0].strip()!r} is not a date that fits the others. "
+            "Correct it, or say how dates are written: --dates dmy, mdy, ymd or a format."
+        )
+    return dates
 
 
 def _as_numbers(table: Table, name: str, cells: Sequence[str], mark: str | None) -> Column:

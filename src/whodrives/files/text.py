@@ -42,9 +42,7 @@ def read_text(source: str, text: str, options: Reading) -> Table:
         ) from None
     layout = find_layout(rows, exact=separator == _SPACES)
     if layout is None:
-        raise InputError(
-            f"{source} has no columns of numbers. Give a table with a series per column."
-        )
+        raise InputError(f"{source} has no rows of numbers. Give a table with a series per column.")
     if separator == "," and layout.header is not None and not options.get("decimal"):
         _refuse_bare_decimal_commas(source, rows[layout.header], rows[layout.start])
     return from_rows(source, rows, layout, options, _USUAL_MARK.get(separator))
