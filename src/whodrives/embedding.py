@@ -49,7 +49,7 @@ class Embedding:
         """The (times, dimension) array of delay vectors."""
         vectors = np.empty((len(times), self.dimension))
         for column, lag in enumerate(self.lags):
-            vectors[:, column] = series[times - lag]
+            vectors[:, column] = series.take(times - lag)
         return vectors
 
     def __str__(self) -> str:

@@ -38,6 +38,11 @@ class Result:
 
         return draw(self, ax)
 
+    def _repr_html_(self) -> str:
+        from whodrives.report.notebook import to_html
+
+        return to_html(self)
+
     def __repr__(self) -> str:
         shown = _shown(self)
         del shown["notes"]
@@ -47,7 +52,7 @@ class Result:
 
 def plain(value: Any) -> Any:
     """Turn results, arrays and NumPy scalars into what JSON can hold."""
-    if hasattr(value, "to_dict") and is_dataclass(value):
+    if isinstance(value, Result):
         return value.to_dict()
     if is_dataclass(value):
         return plain(_shown(value))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from whodrives.arrays import Floats, Ints
+from whodrives.arrays import Bools, Floats, Ints
 from whodrives.dynamics.smap import local_regressions
 from whodrives.embedding import Embedding, stretch_age
 from whodrives.errors import InputError
@@ -89,8 +89,8 @@ class Forecaster:
     ) -> tuple[float, float]:
         """Skill (Pearson's r) and root mean squared error, after the training part or within it."""
         observed = self.observed(horizon)
-        later = self.times >= (self.train or 0)
-        tested = np.isfinite(observed) & (self.times + horizon < self.train if training else later)
+        later = np.isfinite(observed) & (self.times >= (self.train or 0))
+        tested = self._known(observed, horizon) if training else later
         if np.count_nonzero(tested) < 3:
             raise InputError(
                 f"Too few forecasts {horizon} steps ahead can be checked. "
@@ -100,9 +100,12 @@ class Forecaster:
         means = lookup.moments(standardize(guess)[None], standardize(truth))
         return float(lookup.correlation(means)[0]), float(np.sqrt(np.mean((guess - truth) ** 2)))
 
+    def _known(self, ahead: Floats, horizon: int) -> Bools:
+        return np.isfinite(ahead) & (self.times + horizon < (self.train or np.inf))
+
     def _library(self, horizon: int) -> tuple[Floats, Ints, Floats]:
         ahead = self.observed(horizon)
-        known = np.isfinite(ahead) & (self.times + horizon < (self.train or np.inf))
+        known = self._known(ahead, horizon)
         needed = 2 * (self.points.shape[1] + self.theiler) + 4
         if np.count_nonzero(known) < needed:
             raise InputError(

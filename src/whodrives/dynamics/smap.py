@@ -52,7 +52,7 @@ def local_regressions(
         sums[:, first, second] = sums[:, second, first] = weights[:, : len(terms)] @ products
         # The ridge settles collinear coordinates as a least-norm solution would.
         ridge = _RIDGE * sums[:, :1, :1] * np.eye(terms.shape[1] - 1)
-        return np.linalg.solve(sums[:, :-1, :-1] + ridge, sums[:, :-1, -1:])[..., 0]
+        return np.asarray(np.linalg.solve(sums[:, :-1, :-1] + ridge, sums[:, :-1, -1:])[..., 0])
 
     with one_blas_thread():
         chunks = spans(len(queries), max(_CHUNK_WEIGHTS / len(library), 16))

@@ -98,7 +98,7 @@ def forecast(
             raise InputError("theta applies only to the S-map. Use method 'smap', or drop theta.")
         return describe(model, method, steps, [model.simplex(h) for h in steps], notes=notes)
     if theta is None:
-        theta = THETAS[np.argmax(_skills(model, THETAS, steps[0], training=train is not None))]
+        theta = THETAS[np.argmax(_skills(model, THETAS, steps[0], training=True))]
         notes += (f"Chose theta {theta:g}, the most skilful from 0 to {THETAS[-1]}.",)
     predicted, slopes = zip(*(model.smap(h, _checked(theta)) for h in steps), strict=True)
     return describe(model, method, steps, list(predicted), slopes[0], theta=theta, notes=notes)

@@ -68,7 +68,7 @@ class Granger(Measure):
         design[:, 1:-1:2], design[:, 2:-1:2] = own[:, 1:], standardize(driver.points)
         design[:, -1] = own[:, 0]
         # The triangle has the design's sums of squares and products, in a few rows.
-        triangle = np.linalg.qr(design, mode="r")
+        triangle = np.asarray(np.linalg.qr(design, mode="r"))
 
         def rss(columns: Floats) -> float:
             fitted = columns @ np.linalg.lstsq(columns, triangle[:, -1], rcond=1e-12)[0]

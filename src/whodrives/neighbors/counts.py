@@ -41,29 +41,6 @@ def count_within(
     return counts
 
 
-def rank_among(
-    tree: Tree,
-    points: Floats,
-    times: Ints,
-    others: Ints,
-    *,
-    theiler: int = 0,
-    queries: Ints | None = None,
-    workers: int | None = None,
-) -> Floats:
-    """Each query's mean rank of the rows `others[query]` by distance, the nearest being 1.
-
-    Equal distances share the mean of their ranks.
-    """
-    asked = np.arange(len(times)) if queries is None else queries
-    squared = distances_to(points, asked, others)
-    radii = np.sort(np.hstack([squared, np.nextafter(squared, np.inf)]))
-    counts = count_within(
-        tree, points, times, radii, theiler=theiler, queries=queries, workers=workers
-    )
-    return counts.mean(axis=1) + 0.5
-
-
 @kernel
 def distances_to(points: Floats, rows: Ints, others: Ints) -> Floats:
     """Squared Euclidean distances from each of `rows` to its `others`, as the tree has them."""
@@ -111,13 +88,22 @@ def _count_tree(
 ) -> None:
     """Add each point to `steps[r]`, where r is the first radius that holds it.
 
-    A node is pending with the range of radii that cut through its box. A child that no radius cuts
-    is counted whole.
+    A node, or on level -1 a leaf, is pending with the range of radii that cut through its box.
+    A child that no radius cuts is counted whole.
     """
-    depth = _push(pending, 0, len(tree.levels) - 1, 0, 0, len(radius))
+    _note(pending[0], len(tree.levels) - 1, 0, 0, len(radius))
+    depth = 1
     while depth:
         depth -= 1
         level, node, start, stop = pending[depth]
+        if level < 0:
+            squared, counted = leaf_distances(tree, node, query), 0
+            for r in range(np.uint64(start), np.uint64(stop)):
+                inside = count_lanes(squared < radius[r])
+                steps[r] += inside - counted
+                counted = inside
+            steps[stop] += min(LANES, len(tree.rows) - node * LANES) - counted
+            continue
         near, far = box_distances(tree, level, node, query)
         misses = cuts = full(start)
         for r in range(start, stop):
@@ -128,22 +114,14 @@ def _count_tree(
         capacity = LANES << (4 * level)
         for lane in range(count_lanes(near < np.inf)):
             child, first, last = node * LANES + lane, int(bounds[0, lane]), int(bounds[1, lane])
-            size = min(capacity, len(tree.rows) - child * capacity)
-            if first == last:
-                steps[last] += size
-            elif level:
-                depth = _push(pending, depth, level - 1, child, first, last)
-            else:
-                squared, counted = leaf_distances(tree, child, query), 0
-                for r in range(first, last):
-                    inside = count_lanes(squared < radius[r])
-                    steps[r] += inside - counted
-                    counted = inside
-                steps[last] += size - counted
+            # Do both, and let the comparison say which counts: a branch here is a coin toss.
+            steps[np.uint64(last)] += min(capacity, len(tree.rows) - child * capacity) * (
+                first == last
+            )
+            _note(pending[np.uint64(depth)], level - 1, child, first, last)
+            depth += first < last
 
 
 @helper
-def _push(pending: Ints, depth: int, level: int, node: int, start: int, stop: int) -> int:
-    entry = pending[depth]
+def _note(entry: Ints, level: int, node: int, start: int, stop: int) -> None:
     entry[0], entry[1], entry[2], entry[3] = level, node, start, stop
-    return depth + 1

@@ -9,15 +9,17 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from whodrives.arrays import Floats, Ints
-from whodrives.neighbors.lookup import decay, estimate, weighted_mean
+from whodrives.neighbors.lookup import estimate, weighted_means
 from whodrives.neighbors.search import Neighbors
 from whodrives.neighbors.states import States
 from whodrives.runtime.kernel import helper, kernel
-from whodrives.runtime.simd import LANES
+from whodrives.runtime.simd import LANES, lane_bits, load, store
 
 _MOST_ENTRIES = 2**25
+_WORD = 64
 
 
 def library_estimator(
@@ -57,38 +59,41 @@ def _plan(states: States, k: int, sizes: Ints, samples: int) -> tuple[int, int]:
 def _from_list(
     listed: Neighbors, order: Ints, sizes: Ints, k: int, values: Floats, estimates: Floats
 ) -> None:
-    """Fill in the estimates, but for those whose list runs out."""
-    position = np.empty_like(order)
-    for p, row in enumerate(order):
-        position[row] = p
-    # One more line than sizes, empty, to start from.
-    chosen = Neighbors(np.zeros((len(sizes) + 1, k), np.int64), np.ones((len(sizes) + 1, k)))
-    weights = np.zeros(chosen.rows.size + LANES)
-    for i in range(len(order)):
-        served = _choose(listed.rows[i], listed.squared[i], position, sizes, chosen)
-        decay(chosen.squared[served:-1], weights)
-        for s in range(served, len(sizes)):
-            estimates[s, i] = weighted_mean(values, chosen.rows[s], weights[(s - served) * k :])
+    """Fill in the estimates, sixteen rows at a time; NaN where a row's list runs out."""
+    position = np.empty(len(order))
+    for p in range(len(order)):
+        position[order[p]] = p
+    joins = np.empty(listed.rows.shape[1] + _WORD)
+    joins.fill(np.inf)
+    batches, means = np.zeros((len(sizes), 2, k, LANES)), np.empty(LANES)
+    for start in range(0, len(order), LANES):
+        for lane in range(LANES):
+            i = min(start + lane, len(order) - 1)
+            rows = listed.rows[i]
+            for p in range(len(rows)):
+                joins[p] = position[np.uint64(rows[p])]
+            for s in range(len(sizes)):
+                _choose(rows, listed.squared[i], values, joins, sizes[s], batches[s], lane)
+        for s in range(len(sizes)):
+            store(means, 0, weighted_means(batches[s, 0], batches[s, 1]))
+            for lane in range(min(LANES, len(order) - start)):
+                estimates[s, start + lane] = means[lane]
 
 
 @helper
-def _choose(rows: Ints, squared: Floats, position: Ints, sizes: Ints, chosen: Neighbors) -> int:
-    """One row's neighbours in each library, largest first. Returns the smallest that is served.
-
-    A smaller library keeps some of the larger one's neighbours, and finds the rest further down
-    the list. Writing always and counting only members leaves no branch to mispredict.
-    """
-    k, read = chosen.rows.shape[1], 0
-    for s in range(len(sizes) - 1, -1, -1):
-        taken = 0
-        for place in range(k if read else 0):
-            row = chosen.rows[s + 1, place]
-            chosen.rows[s, taken], chosen.squared[s, taken] = row, chosen.squared[s + 1, place]
-            taken += position[row] < sizes[s]
-        while taken < k:
-            if read == len(rows):
-                return s + 1
-            chosen.rows[s, taken], chosen.squared[s, taken] = rows[read], squared[read]
-            taken += position[rows[read]] < sizes[s]
-            read += 1
-    return 0
+def _choose(
+    rows: Ints, squared: Floats, values: Floats, joins: Floats, size: int, batch: Floats, lane: int
+) -> None:
+    """Put a row's first listed neighbours that join the library before `size` in a lane."""
+    first, members = -_WORD, 0
+    for place in range(batch.shape[1]):
+        while not members:
+            first += _WORD
+            if first >= len(rows):
+                batch[1, 0, lane] = np.nan
+                return
+            for part in range(0, _WORD, LANES):
+                members |= lane_bits(load(joins, first + part) < size) << part
+        p = np.uint64(first + trailing_zeros(members))
+        members &= members - 1
+        batch[0, place, lane], batch[1, place, lane] = squared[p], values[np.uint64(rows[p])]

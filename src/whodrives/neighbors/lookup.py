@@ -51,54 +51,63 @@ def exp(x: Vector) -> Vector:
 
 
 @helper
-def decay(squared: Floats, flat: Floats) -> None:
-    """Fill `flat`, which has sixteen places to spare, with the table's unscaled weights."""
-    k = squared.shape[1]
-    for i in range(len(squared)):
-        # The tiny terms turn 0 / 0 into 1, and change nothing else.
-        scale = 1 / (squared[i, 0] + 1e-290)
-        for place in range(k):
-            flat[i * k + place] = (squared[i, place] + 1e-290) * scale
-    for start in range(0, squared.size, LANES):
-        store(flat, start, exp(0.0 - square_root(load(flat, start))))
+def _weight(squared: Floats, place: int) -> Vector:
+    """Unscaled weights for one place in a (k, 16) batch of squared distances."""
+    if place == 0:
+        return full(1.0)
+    # The tiny terms turn 0 / 0 into 1, and change nothing else.
+    ratio = (load(squared, place * LANES) + 1e-290) / (load(squared, 0) + 1e-290)
+    return exp(1.0 - square_root(ratio))
 
 
 @helper
-def weighted_mean(values: Floats, rows: Ints, weights: Floats) -> float:
-    total = weight = 0.0
-    for place in range(len(rows)):
-        total += weights[place] * values[np.uint64(rows[place])]
-        weight += weights[place]
-    return total / weight
+def weighted_means(squared: Floats, values: Floats) -> Vector:
+    """Sixteen estimates, from their neighbours' squared distances and values, both (k, 16)."""
+    total = weights = full(0.0)
+    for place in range(len(squared)):
+        weight = _weight(squared, place)
+        total, weights = multiply_add(weight, load(values, place * LANES), total), weights + weight
+    return total / weights
 
 
 @kernel
 def estimate(found: Neighbors, values: Floats) -> Floats:
     """Each query's weighted mean of `values` over its neighbours."""
     queries, k = found.rows.shape
-    weights, estimates = np.zeros(64 * k + LANES), np.empty(queries)
-    for start in range(0, queries, 64):
-        decay(found.squared[start : start + 64], weights)
-        for i in range(start, min(start + 64, queries)):
-            estimates[i] = weighted_mean(values, found.rows[i], weights[(i - start) * k :])
-    return estimates
+    batch, estimates = np.empty((2, k, LANES)), np.empty(queries + LANES)
+    for start in range(0, queries, LANES):
+        for lane in range(LANES):
+            i = min(start + lane, queries - 1)
+            for place in range(k):
+                batch[0, place, lane] = found.squared[i, place]
+                batch[1, place, lane] = values[found.rows[i, place]]
+        store(estimates, start, weighted_means(batch[0], batch[1]))
+    return estimates[:queries]
+
+
+def weigh(found: Neighbors, targets: Ints, order: Ints) -> Weights:
+    """The table for `block_moments`. Leaf order makes one line's look-ups cached for the next."""
+    return Weights(targets[order], found.rows.take(order, axis=0), _weigh(found.squared, order))
 
 
 @kernel
-def weigh(found: Neighbors, targets: Ints, order: Ints) -> Weights:
-    """The table for `block_moments`. Leaf order makes one line's look-ups cached for the next."""
-    queries, k = found.rows.shape
-    flat = np.zeros(queries * k + LANES)
-    decay(found.squared, flat)
-    table = Weights(np.empty_like(order), np.empty_like(found.rows), np.empty_like(found.squared))
-    for line, i in enumerate(order):
-        table.targets[line], total = targets[i], 0.0
+def _weigh(squared: Floats, order: Ints) -> Floats:
+    k = squared.shape[1]
+    batch, weights = np.empty((2, k + 1, LANES)), np.empty((len(order), k))
+    for start in range(0, len(order), LANES):
+        for lane in range(LANES):
+            for place in range(k):
+                batch[0, place, lane] = squared[order[min(start + lane, len(order) - 1)], place]
+        total = full(0.0)
         for place in range(k):
-            total += flat[i * k + place]
-        for place in range(k):
-            table.rows[line, place] = found.rows[i, place]
-            table.weights[line, place] = flat[i * k + place] / total
-    return table
+            weight = _weight(batch[0], place)
+            store(batch[1], place * LANES, weight)
+            total = total + weight
+        store(batch[1], k * LANES, 1.0 / total)
+        for lane in range(min(LANES, len(order) - start)):
+            for place in range(k):
+                weights[start + lane, place] = batch[1, place, lane] * batch[1, k, lane]
+    return weights
 
 
 @kernel
@@ -120,7 +129,8 @@ def moments(estimates: Floats, truth: Floats) -> Floats:
 def correlation(means: Floats) -> Floats:
     """Pearson's r from `moments` with a standardized truth; 0 for an estimate that is constant."""
     variance = means[1] - means[0] ** 2
-    return np.clip(means[2] / np.sqrt(np.where(variance > 1e-14, variance, np.inf)), -1, 1)
+    skill = means[2] / np.sqrt(np.where(variance > 1e-14, variance, np.inf))
+    return np.minimum(skill, 1)
 
 
 @helper

@@ -8,11 +8,11 @@ import numpy as np
 
 from whodrives.arrays import Floats, Ints
 from whodrives.errors import InputError
-from whodrives.neighbors.shortlist import SLOT, SQUARED, TIE, clear, offer, without
+from whodrives.neighbors.shortlist import SLOT, SQUARED, TIE, clear, offer, pop, queue
 from whodrives.neighbors.ties import seat, seats_after
 from whodrives.neighbors.tree import Tree, box_distances, leaf_ages, leaf_distances
 from whodrives.runtime.kernel import helper, kernel
-from whodrives.runtime.simd import LANES, absolute, first_lane, load, smallest, store, where
+from whodrives.runtime.simd import LANES, absolute, load, prefetch, smallest, store, where
 from whodrives.runtime.threads import run, spans
 
 # Work is counted in leaves times coordinates, each of which takes a few nanoseconds.
@@ -108,41 +108,52 @@ def _report(tree: Tree, shortlist: Floats, found: Neighbors, i: int) -> None:
 
 
 @helper
-def _descend(tree: Tree, job: _Job, i: int, shortlist: Floats, unvisited: Floats) -> int:
+def _fetch(job: _Job, found: Neighbors, i: int) -> None:
+    """Leaf order jumps about in the queries and the answers, so ask for their memory early."""
+    prefetch(job.times, i)
+    for end in range(2):
+        prefetch(job.queries, (i + end) * job.queries.shape[1] - end)
+        prefetch(found.rows, (i + end) * found.rows.shape[1] - end)
+        prefetch(found.squared, (i + end) * found.rows.shape[1] - end)
+
+
+@helper
+def _descend(tree: Tree, job: _Job, i: int, shortlist: Floats, frontier: Floats) -> int:
     """Go depth first, nearest child first, and return the number of leaves scanned."""
     last = shortlist[len(shortlist) - 1]
     level = top = len(tree.levels) - 1
     node = filled = scanned = 0
-    store(unvisited, top * LANES, box_distances(tree, top, node, job.queries[i])[0])
+    entering = True
     while level <= top:
-        near = load(unvisited, level * LANES)
-        least = smallest(near)
-        if least > last[SQUARED]:
+        if entering:
+            near = box_distances(tree, level, node, job.queries[i])[0]
+            store(frontier[level, 0], 0, near)
+            store(frontier[level, 1], 0, queue(near))
+        bound, lane, waiting = pop(load(frontier[level, 1], 0))
+        store(frontier[level, 1], 0, waiting)
+        entering = False
+        if bound > last[SQUARED]:
             level, node = level + 1, node // LANES
-            continue
-        lane = first_lane(near == least)
-        store(unvisited, level * LANES, without(near, lane))
-        if least == last[SQUARED] and not _may_win_tie(
+        elif frontier[level, 0, lane] < last[SQUARED] or _may_win_tie(
             tree, tree.levels[level] + node, lane, job.times[i], last[TIE]
         ):
-            continue
-        if level == 0:
-            filled = _scan_leaf(tree, job, i, node * LANES + lane, shortlist, filled)
-            scanned += 1
-        else:
-            level, node = level - 1, node * LANES + lane
-            store(unvisited, level * LANES, box_distances(tree, level, node, job.queries[i])[0])
+            if level:
+                level, node, entering = level - 1, node * LANES + lane, True
+            else:
+                filled = _scan_leaf(tree, job, i, node * LANES + lane, shortlist, filled)
+                scanned += 1
     return scanned
 
 
 @kernel
 def _search_tree(tree: Tree, job: _Job, order: Ints, found: Neighbors) -> int:
     shortlist = np.empty((found.rows.shape[1], 3))
-    unvisited = np.empty((len(tree.levels), LANES))
+    frontier = np.empty((len(tree.levels), 2, LANES))
     scanned = 0
-    for i in order:
+    for turn, i in enumerate(order):
+        _fetch(job, found, order[min(turn + 2, len(order) - 1)])
         clear(shortlist)
-        scanned += _descend(tree, job, i, shortlist, unvisited)
+        scanned += _descend(tree, job, i, shortlist, frontier)
         _report(tree, shortlist, found, i)
     return scanned
 

@@ -5,12 +5,22 @@ from __future__ import annotations
 import numpy as np
 
 from whodrives.arrays import Floats
-from whodrives.neighbors.ties import SEATS, seats_after
+from whodrives.neighbors.ties import SEATS
 from whodrives.runtime.kernel import helper
-from whodrives.runtime.simd import Vector, first_lane, lane_numbers, load, smallest, where
+from whodrives.runtime.simd import (
+    Vector,
+    lane_value,
+    load,
+    minimum,
+    smallest,
+    tag_lanes,
+    untag,
+    where,
+)
 
 FAR = 1e300
 """The distance of an empty place: beyond every point, yet nearer than an excluded one."""
+_GONE = 2 * FAR
 SQUARED, TIE, SLOT = range(3)
 """The columns of a shortlist, which is a (k, 3) array."""
 
@@ -25,12 +35,9 @@ def clear(shortlist: Floats) -> None:
 def insert(shortlist: Floats, filled: int, squared: float, tie: float, slot: float) -> int:
     """Add a candidate that beats the last place; return how many places are now filled."""
     place = min(filled, len(shortlist) - 1)
-    while place > 0:
-        ahead = shortlist[place - 1]
-        if ahead[SQUARED] < squared or (ahead[SQUARED] == squared and ahead[TIE] < tie):
-            break
+    while place > 0 and _before(squared, tie, shortlist[place - 1]):
         for column in range(3):
-            shortlist[place, column] = ahead[column]
+            shortlist[place, column] = shortlist[place - 1, column]
         place -= 1
     shortlist[place, SQUARED], shortlist[place, TIE], shortlist[place, SLOT] = squared, tie, slot
     return min(filled + 1, len(shortlist))
@@ -42,22 +49,32 @@ def offer(
 ) -> int:
     """Offer sixteen candidates, in the slots from `first` on. The nearest go in first."""
     last = shortlist[len(shortlist) - 1]
-    least = smallest(squared)
-    while least <= last[SQUARED]:
-        if least < last[SQUARED]:
-            lane = first_lane(squared == least)
-        else:
-            after = load(seats, 0) - own_seat
-            ties = where(squared == least, where(after < 0.0, after + SEATS, after), np.inf)
-            if smallest(ties) >= last[TIE]:
-                break
-            lane = first_lane(ties == smallest(ties))
-        filled = insert(shortlist, filled, least, seats_after(seats[lane], own_seat), first + lane)
-        squared = without(squared, lane)
-        least = smallest(squared)
-    return filled
+    ties = load(seats, 0) - own_seat
+    ties = where(ties < 0.0, ties + SEATS, ties)
+    waiting = queue(where((squared == last[SQUARED]) & (ties > last[TIE]), np.inf, squared))
+    while True:
+        bound, lane, waiting = pop(waiting)
+        if bound > last[SQUARED]:
+            return filled
+        exact, tie = lane_value(squared, lane), lane_value(ties, lane)
+        if _before(exact, tie, last):
+            filled = insert(shortlist, filled, exact, tie, first + lane)
 
 
 @helper
-def without(distances: Vector, lane: int) -> Vector:
-    return where(lane_numbers() == lane, np.inf, distances)
+def queue(squared: Vector) -> Vector:
+    """Sixteen distances, ready for `pop`."""
+    return tag_lanes(minimum(squared, _GONE))
+
+
+@helper
+def pop(waiting: Vector) -> tuple[float, int, Vector]:
+    """A lower bound, good to 14 digits, on the least distance; its lane; and the others."""
+    least = smallest(waiting)
+    bound, lane = untag(least)
+    return bound, lane, where(waiting == least, _GONE, waiting)
+
+
+@helper
+def _before(squared: float, tie: float, entry: Floats) -> bool:
+    return squared < entry[SQUARED] or (squared == entry[SQUARED] and tie < entry[TIE])

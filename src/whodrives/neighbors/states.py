@@ -10,7 +10,8 @@ import numpy as np
 
 from whodrives.arrays import Floats, Ints
 from whodrives.embedding import Embedding
-from whodrives.neighbors.counts import count_within, rank_among
+from whodrives.neighbors.counts import count_within
+from whodrives.neighbors.ranks import index_for_ranks, rank_among
 from whodrives.neighbors.search import Neighbors, nearest
 from whodrives.neighbors.tree import Tree, build_tree
 from whodrives.series.scale import near_one
@@ -82,7 +83,7 @@ class States:
         known: Neighbors | None = self._memory.get("neighbors")
         if known is None or known.rows.shape[1] < k:
             known = self._memory["neighbors"] = self.neighbors_of(None, k)
-        return Neighbors(*(np.ascontiguousarray(table[:, :k]) for table in known))
+        return Neighbors._make(np.ascontiguousarray(table[:, :k]) for table in known)
 
     def neighbors_of(self, queries: Ints | None, k: int, *, reach: int = 0) -> Neighbors:
         """The k nearest rows of the rows `queries`, or of all; see `nearest` for `reach`."""
@@ -98,8 +99,9 @@ class States:
         return count_within(self.tree, self.points, self.times, squared_radii, **self._for(queries))
 
     def rank_among(self, others: Ints, queries: Ints | None = None) -> Floats:
-        """See `counts.rank_among`."""
-        return rank_among(self.tree, self.points, self.times, others, **self._for(queries))
+        """See `ranks.rank_among`."""
+        index = self.once("ranks", lambda: index_for_ranks(self.points, self.times))
+        return rank_among(*index, self.times, others, **self._for(queries))
 
     def take(self, rows: Ints) -> States:
         """The states in these rising rows alone."""

@@ -14,7 +14,17 @@ import numpy as np
 from whodrives.arrays import Floats, Ints
 from whodrives.neighbors.ties import SEATS, seats
 from whodrives.runtime.kernel import helper, kernel
-from whodrives.runtime.simd import LANES, Vector, full, load, maximum, multiply_add, smallest, where
+from whodrives.runtime.simd import (
+    LANES,
+    Vector,
+    full,
+    load,
+    maximum,
+    minimum,
+    multiply_add,
+    smallest,
+    where,
+)
 
 
 class Tree(NamedTuple):
@@ -75,10 +85,10 @@ def box_distances(tree: Tree, level: int, node: int, query: Floats) -> tuple[Vec
     start = (tree.levels[level] + node) * (len(query) + 2) * 2 * LANES
     near = far = full(0.0)
     for d in range(len(query)):
-        below = load(tree.boxes, start + 2 * d * LANES) - query[d]
-        above = query[d] - load(tree.boxes, start + (2 * d + 1) * LANES)
-        near = widen(near, maximum(maximum(below, above), 0.0), tree.chebyshev)
-        far = widen(far, where(below < above, below, above), tree.chebyshev)
+        low, high = load(tree.boxes, start), load(tree.boxes, start + LANES)
+        near = widen(near, minimum(high, maximum(low, query[d])) - query[d], tree.chebyshev)
+        far = widen(far, maximum(high - query[d], query[d] - low), tree.chebyshev)
+        start += 2 * LANES
     return near, far
 
 
@@ -132,11 +142,11 @@ def _widest(points: Floats, rows: Ints) -> int:
 
 @helper
 def _fingerprint(point: Floats) -> int:
-    mixed = 0
+    mixed = np.int64(0)
     for d in range(len(point)):
         mixed = (mixed ^ np.float64(point[d]).view(np.int64)) * 0x2545F4914F6CDD1D
         mixed ^= mixed >> 32
-    return mixed & 0xFFFFFF
+    return int(mixed & 0xFFFFFF)
 
 
 @helper

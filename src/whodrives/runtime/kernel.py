@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from numba import njit
 from numba.core.caching import FunctionCache
+from numba.core.types import unliteral
 from numba.extending import is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -30,7 +31,11 @@ def kernel(function: F) -> F:
 
 def helper(function: F) -> F:
     """Compile a small function into the kernels that call it. It must not allocate arrays."""
-    return njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True, _nrt=False)(function)
+    dispatcher = njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True, _nrt=False)(function)
+    # Numba would compile it again for each constant that it is called with.
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: template(tuple(map(unliteral, args)), kws)
+    return dispatcher
 
 
 class _Cache(FunctionCache):

@@ -14,5 +14,5 @@ def check_memory(size: float, what: str, remedy: str = "Use a part of the data."
     free = psutil.virtual_memory().available
     if size > free:
         raise InputError(
-            f"{what} needs {size / 1e9:,.1f} GB of memory, and {free / 1e9:.1f} GB is free. {remedy}"
+            f"{what} needs {size / 1e9:,.1f} GB of memory; {free / 1e9:.1f} GB is free. {remedy}"
         )

@@ -146,15 +146,22 @@ def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def full(_: Any, value: Any) -> Any:
-    """`value` in every lane."""
-    return _lanewise(_vector, lambda _, vector: vector, value)
+def prefetch(_: Any, array: Any, position: Any) -> Any:
+    """Start fetching the memory at a flat position, which will soon be needed."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, _I32(0), _I32(3), _I32(1)])
+
+    return types.void(array, types.intp), generate
 
 
 @intrinsic
-def lane_numbers(_: Any) -> Any:
-    """0, 1, ..., 15."""
-    return _lanewise(_vector, lambda _: _FLOATS([float(lane) for lane in range(LANES)]))
+def full(_: Any, value: Any) -> Any:
+    """`value` in every lane."""
+    return _lanewise(_vector, lambda _, vector: vector, value)
 
 
 @intrinsic
@@ -201,13 +208,33 @@ def lane_sum(_: Any, a: Any) -> Any:
 
 
 @intrinsic
-def first_lane(_: Any, mask: Any) -> Any:
-    """The number of the first true lane, of which there must be one."""
+def tag_lanes(_: Any, a: Any) -> Any:
+    """Finite values with the lane's number in their last four bits, so `smallest` tells where."""
 
-    def emit(builder: Any, lanes: Any) -> Any:
-        return builder.cttz(_bits(builder, lanes), ir.IntType(1)(1))
+    def emit(builder: Any, vector: Any) -> Any:
+        cleared = builder.and_(builder.bitcast(vector, _INTEGERS), _INTEGERS([-LANES] * LANES))
+        return builder.bitcast(builder.or_(cleared, _INTEGERS(list(range(LANES)))), _FLOATS)
 
-    return _lanewise(types.int64, emit, mask)
+    return _lanewise(_vector, emit, a)
+
+
+@intrinsic
+def untag(_: Any, value: Any) -> Any:
+    """A tagged value, rounded toward zero in its last four bits, and its lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = builder.bitcast(values[0], _I64)
+        rounded = builder.bitcast(builder.and_(bits, _I64(-LANES)), ir.DoubleType())
+        lane = builder.and_(bits, _I64(LANES - 1))
+        return context.make_tuple(builder, signature.return_type, (rounded, lane))
+
+    return types.Tuple((types.float64, types.int64))(value), generate
+
+
+@intrinsic
+def lane_bits(_: Any, mask: Any) -> Any:
+    """An integer with one bit set for each true lane."""
+    return _lanewise(types.int64, _bits, mask)
 
 
 @intrinsic
@@ -218,6 +245,14 @@ def count_lanes(_: Any, mask: Any) -> Any:
 
 def _bits(builder: Any, mask: Any) -> Any:
     return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), _I64)
+
+
+@intrinsic
+def lane_value(_: Any, a: Any, lane: Any) -> Any:
+    """The value in one lane."""
+    return types.float64(a, types.int64), lambda _, builder, __, values: builder.extract_element(
+        *values
+    )
 
 
 @intrinsic

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whodrives.arrays import Floats
+from whodrives.arrays import Floats, Ints
 from whodrives.embedding import stretch_age
 from whodrives.errors import check_count
 from whodrives.files import load_series
@@ -38,11 +38,9 @@ def delay_of(series: Floats, max_delay: int | None = None) -> DelayChoice:
     fading = decorrelation_time(autocorrelation(series, limit))
     latest = min(2 * fading, limit) if fading > 1 else 1
     information = mutual_information(series, latest + latest // 4 + 4)
-    # A dip that the curve soon undercuts is noise, not a minimum.
-    dips = (
-        d for d in range(1, latest + 1) if information[d] <= information[d : d + d // 4 + 3].min()
-    )
-    delay = next(dips, None)
+    # At a minimum the curve stops falling: not just for a step, and give or take its noise.
+    soon = [information[d : d + d // 4 + 3].min() for d in range(latest + 1)]
+    delay = next((d for d in range(1, latest + 1) if information[d] <= 1.01 * soon[d]), None)
     notes: tuple[str, ...] = ()
     if delay is None:
         delay = min(fading, limit)
@@ -76,6 +74,6 @@ def mutual_information(series: Floats, max_lag: int) -> Floats:
     return information
 
 
-def _entropy(counts: Floats) -> float:
+def _entropy(counts: Ints) -> float:
     share = counts[counts > 0] / max(counts.sum(), 1)
     return float(-share @ np.log(share))

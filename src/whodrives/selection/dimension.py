@@ -10,6 +10,7 @@ from whodrives.errors import InputError
 from whodrives.neighbors import lookup, nested_nearest
 from whodrives.selection.choices import Curve
 from whodrives.selection.delay import typical_stretch
+from whodrives.selection.sampling import resolution
 from whodrives.series.scale import near_one, standardize
 
 MOST_POINTS = 10_000
@@ -41,7 +42,7 @@ def fnn_curve(series: Floats, top: int, delay: int, theiler: int, workers: int |
     dimensions = np.arange(1, points.shape[1] + 1)
     tables = nested_nearest(points, times, [1] * len(dimensions), theiler=theiler, workers=workers)
     # Rounded values that look equal may differ by up to a step.
-    step = np.diff(np.unique(points)).min(initial=np.ptp(points))
+    step = resolution(near_one(series))
     false = np.empty(len(dimensions))
     for d, found in enumerate(tables):
         near, apart = (

@@ -13,6 +13,7 @@ from whodrives.files import load_series
 from whodrives.selection.choices import Curve, EmbeddingChoice
 from whodrives.selection.delay import delay_of
 from whodrives.selection.dimension import fnn_curve, simplex_curve
+from whodrives.selection.mdop import mdop_embedding
 from whodrives.selection.theiler import theiler_of
 
 Method = Literal["simplex", "fnn", "mdop"]
@@ -26,6 +27,7 @@ def choose_embedding(
     max_dimension: int = 10,
     delay: int | None = None,
     max_delay: int | None = None,
+    peaks_only: bool = True,
     theiler: int | None = None,
     groups: ArrayLike | None = None,
     workers: int | None = None,
@@ -39,6 +41,8 @@ def choose_embedding(
         max_dimension: the most coordinates to try.
         delay: the spacing of even lags; by default from `choose_delay`.
         max_delay: the longest delay to try; for "mdop" by default the Markov order.
+        peaks_only: for "mdop", take a delay only at a peak of its curve. False takes the greatest
+            value, as printed, which tends to lie at the search's limit.
         theiler: by default from `choose_theiler`.
         groups: a label for each sample, to pool replicates.
         workers: threads.
@@ -48,9 +52,9 @@ def choose_embedding(
     (series,) = load_series({"x": x}, groups).values
     theiler = theiler_of(series).theiler if theiler is None else check_count("theiler", theiler, 0)
     if method == "mdop":
-        from whodrives.selection.mdop import mdop_embedding
-
-        return mdop_embedding(series, max_dimension, max_delay, theiler, workers)
+        return mdop_embedding(
+            series, max_dimension, max_delay, theiler, workers, peaks_only=peaks_only
+        )
     return uniform_embedding(series, method, max_dimension, delay, max_delay, theiler, workers)
 
 

@@ -26,7 +26,7 @@ def theiler_of(series: Floats) -> TheilerChoice:
     limit = min(int(np.isfinite(series).sum()) // 20, LONGEST)
     correlation = autocorrelation(series, limit + 1)
     window = 2 * (decorrelation_time(correlation) - 1)
-    notes = ()
+    notes: tuple[str, ...] = ()
     if window > limit:
         notes = (f"The series stays like itself for longer than the window's limit of {limit}.",)
     theiler = min(window, limit)

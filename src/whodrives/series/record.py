@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
+
+from numpy.typing import NDArray
 
 from whodrives.arrays import Floats, Ints
 
@@ -37,7 +40,7 @@ class Record:
     runs: Ints
     """The replicate that each time belongs to, counted from 0; -1 on a spacer."""
     step: Step = Step()
-    stamps: Sequence[object] | None = None
+    stamps: NDArray[Any] | None = None
     """Each time's date or number on the input's time axis, if it has one."""
     notes: tuple[str, ...] = ()
 
