@@ -14,7 +14,7 @@ from whodrives.inference.sweep import Sweep
 from whodrives.plot import dynamics
 from whodrives.plot.canvas import PAGE_WIDTH, resize, split
 from whodrives.plot.choices import curve
-from whodrives.plot.style import GREY, NEUTRAL, PALETTE, legend
+from whodrives.plot.style import GREY, NEUTRAL, legend
 from whodrives.selection import Curve
 from whodrives.systems import System
 
@@ -47,10 +47,13 @@ def continuity(table: pd.DataFrame, ax: Axes, *, ordered: bool = False) -> None:
     resize(ax, PAGE_WIDTH, 0.4 + 2.2 * len(panels) / columns)
     for panel, (setting, rows) in zip(panels, settings, strict=True):
         cases = rows.groupby("case", sort=False)
-        shades = colormaps["viridis"](np.linspace(0, 0.9, len(cases))) if ordered else PALETTE
-        for (case, points), color in zip(cases, shades, strict=False):
-            panel.plot(points["radius"], points["theta"], "o-", lw=1.1, color=color, label=case)
-        panel.set(xlabel="radius", ylabel="continuity", ylim=(-0.03, 1.03), title=setting)
+        shades = colormaps["viridis"](np.linspace(0, 0.9, len(cases))) if ordered else NEUTRAL
+        # Open markers of different shapes keep curves visible where they coincide.
+        for (case, points), color, marker in zip(cases, shades, "osx^vD+", strict=False):
+            look = {"color": color, "marker": marker, "markersize": 4.5, "fillstyle": "none"}
+            panel.plot(points["radius"], points["theta"], lw=1.1, label=case, **look)
+        title = str(setting).replace(": ", "\n")
+        panel.set(xlabel="radius", ylabel="continuity", ylim=(-0.03, 1.03), title=title)
     if all(p.get_legend_handles_labels()[1] == ax.get_legend_handles_labels()[1] for p in panels):
         handles, labels = ax.get_legend_handles_labels()
         ax.figure.legend(handles, labels, loc="outside lower center", ncols=min(len(labels), 7))

@@ -107,7 +107,7 @@ def _memory(series: Floats, reported: int, workers: int | None) -> dict[str, Any
 def _conclude(prices: pd.DataFrame, real: Floats, values: Mapping[str, Any]) -> Findings:
     theta = np.array([[values[f"{case}, {setting}"] for case in CASES] for setting in SETTINGS])
     table = curve_table({
-        (f"from {source}: {setting}", case): theta[i, j, way]
+        (f"map from {source}: {setting}", case): theta[i, j, way]
         for way, source in enumerate(NAMES)
         for i, setting in enumerate(SETTINGS)
         for j, case in enumerate(CASES)
@@ -158,7 +158,7 @@ def _coupling_claims(theta: Floats, pvalues: list[float]) -> list[Claim]:
             f"{numbers(controls[0, 1])} and {numbers(controls[1, 1])}. With a Theiler window of "
             f"{WINDOW} the real series give {numbers(theta[2, 0])}, "
             f"with p = {pvalues[0]:.3f} and {pvalues[1]:.3f} against surrogates.",
-            "The real series beat both controls by 0.1 throughout; in part, anywhere, or with the "
+            "The real series beat both controls by 0.1 in all four; in part, anywhere, or with the "
             "window at p below 0.025 for either map.",
             judge(stands_out.all(), stands_out.any() or min(pvalues) < 0.025),
         ),
