@@ -39,10 +39,17 @@ def test_gaps_stay_where_they_are(seasonal, null):
     assert (np.isnan(wd.surrogates(seasonal, null, n_surrogates=2)) == np.isnan(seasonal)).all()
 
 
-def test_independent_random_walks_are_rejected_at_about_alpha():
-    walks = np.random.default_rng(0).normal(size=(150, 2, 200)).cumsum(axis=2)
-    pvalues = np.array(
-        [wd.surrogate_test(*w, n_surrogates=19, rng=i).pvalue for i, w in enumerate(walks)]
-    )
+UNRELATED = {
+    "walk": lambda rng: rng.normal(size=200).cumsum(),
+    "trend": lambda rng: np.linspace(0, 5, 200) + rng.normal(size=200),
+    "season": lambda rng: 2 * np.sin(np.arange(200) * np.pi / 6) + rng.normal(size=200),
+}
+
+
+@pytest.mark.parametrize("draw", UNRELATED.values(), ids=UNRELATED)
+def test_unrelated_series_are_rejected_at_about_alpha(draw):
+    rng = np.random.default_rng(0)
+    tests = [wd.surrogate_test(draw(rng), draw(rng), n_surrogates=19, rng=rng) for _ in range(150)]
+    pvalues = np.array([test.pvalue for test in tests])
     assert np.mean(pvalues <= 0.05) <= 0.1
     assert 0.35 < np.mean(pvalues <= 0.5) < 0.65

@@ -36,3 +36,8 @@ def test_short_replicates_keep_their_vectors(henon):
 def test_too_few_points_are_refused():
     with pytest.raises(wd.InputError, match="Too few points"):
         wd.choose_embedding([1, 3, 2, 5, 4])
+
+
+def test_default_settings_show_the_gas_furnaces_direction(data):
+    gas, co2 = wd.read(data / "engineering" / "gas-furnace.csv").to_numpy().T
+    assert wd.lag_scan(gas, co2).best_lag < 0 < wd.lag_scan(co2, gas).best_lag

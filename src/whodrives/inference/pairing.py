@@ -82,7 +82,7 @@ class Reconstruction:
             chosen = choice.embedding
             # One coordinate may forecast a series, but cannot also hold what drives it.
             if chosen.dimension == 1:
-                chosen = Embedding.uniform(2, choice.curves[0].chosen or 1)
+                chosen = Embedding.uniform(2, choice.delay or 1)
             self.embedding = chosen
             self.notes.append(f"Chose {chosen} for {self.name}, by simplex forecast skill.")
         return self.embedding or _PRESENT

@@ -13,7 +13,8 @@ from whodrives.errors import check_count
 from whodrives.inference.pairing import Embeddings, Pair, PairResult, as_measure
 from whodrives.measures import Measure
 from whodrives.nulls import drawer
-from whodrives.nulls.shift import draw_shifts, wanders
+from whodrives.nulls.default import fitting_null
+from whodrives.nulls.shift import draw_shifts
 from whodrives.results import result
 from whodrives.runtime.streams import generator, spawn
 from whodrives.runtime.threads import run
@@ -57,7 +58,7 @@ def surrogate_test(
     A small p-value shows dependence, not its direction: see `direction` for that.
 
     Args:
-        null: see `surrogates`. By default "shift", or "walk" if the driver's level drifts.
+        null: see `surrogates`. By default "shift", "trend" or "walk", whichever fits the driver.
         n_surrogates: how many copies; a record has no more shifts than points.
         period: of the "seasonal" null, in steps; by default inferred.
         rng: a seed or generator. The same one gives the same result for any `workers`.
@@ -67,12 +68,10 @@ def surrogate_test(
     measure, count = as_measure(measure), check_count("n_surrogates", n_surrogates)
     pair = Pair.of(driver, response, embedding, theiler, groups, workers)
     series, name = pair.driver.series, pair.driver.name
-    chosen = null if null is not None else "walk" if wanders(series) else "shift"
-    draw, notes = drawer(chosen, series, name, period)
-    if null is None and chosen == "walk":
-        notes.append(f"The level of {name} drifts, so the surrogates roll its steps.")
+    chosen, series, notes = fitting_null(series, name) if null is None else (null, series, [])
+    draw, inferred = drawer(chosen, series, name, period)
 
-    source, target = pair.states(measure)
+    source, target = pair.states(measure, among=np.isfinite(series) | np.isnan(pair.driver.series))
     value = measure.score(source, target)
     if chosen == "shift":
         scores = measure.score_shifts(
@@ -94,5 +93,5 @@ def surrogate_test(
         pvalue=(int(as_strong) + 1) / (len(scores) + 1),
         null=chosen,
         surrogates=scores,
-        **pair.described(measure, target, *notes),
+        **pair.described(measure, target, *notes, *inferred),
     )

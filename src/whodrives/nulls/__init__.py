@@ -16,13 +16,12 @@ from whodrives.errors import InputError, check_choice, check_count
 from whodrives.files import load_series
 from whodrives.nulls.fourier import fourier, iaaft
 from whodrives.nulls.seasonal import season_length, seasonal
-from whodrives.nulls.shift import shift, walk
+from whodrives.nulls.shift import Draw, shift, trend, walk
 from whodrives.runtime.streams import spawn
-
-Draw = Callable[[np.random.Generator], Floats]
 
 NULLS: dict[str, Callable[..., Draw]] = {
     "shift": shift,
+    "trend": trend,
     "walk": walk,
     "fourier": fourier,
     "iaaft": iaaft,
@@ -43,6 +42,7 @@ def surrogates(
     | Null | Keeps |
     |---|---|
     | "shift" | everything but the timing: the series is rolled round its end |
+    | "trend" | a quadratic trend in place; the rest is rolled |
     | "walk" | the steps, rolled likewise, so that a wandering series gets no jump |
     | "fourier" | the spectrum and the mean |
     | "iaaft" | the values exactly, and the spectrum closely |

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from whodrives.arrays import Floats, Ints
-from whodrives.series.scale import near_one, standardize
+from whodrives.series.trend import polynomial_trend
 
 Draw = Callable[[np.random.Generator], Floats]
 
@@ -40,17 +40,16 @@ def shift(series: Floats) -> Draw:
     return over_gaps(series, lambda rng: _roll(values, rng))
 
 
+def trend(series: Floats) -> Draw:
+    line = polynomial_trend(series, 2)
+    rest = shift(series - line)
+    return lambda rng: line + rest(rng)
+
+
 def walk(series: Floats) -> Draw:
     values = series[np.isfinite(series)]
     steps = np.diff(values)
     return over_gaps(series, lambda rng: np.cumsum(np.append(values[0], _roll(steps, rng))))
-
-
-def wanders(series: Floats) -> bool:
-    """Whether the level drifts over the record, so that rolling it would leave a telling jump."""
-    values = standardize(near_one(series[np.isfinite(series)]))
-    levels = [part.mean() for part in np.array_split(values, 6)]
-    return bool(np.var(levels) > 0.15 + 12 / len(values))
 
 
 def _roll(values: Floats, rng: np.random.Generator) -> Floats:

@@ -61,4 +61,6 @@ class TheilerChoice(Choice):
 class EmbeddingChoice(Choice):
     embedding: Embedding
     method: str
+    delay: int | None = None
+    """The spacing of even lags."""
     theiler: int

@@ -14,7 +14,7 @@ from whodrives.selection.choices import Curve, EmbeddingChoice
 from whodrives.selection.delay import delay_of
 from whodrives.selection.dimension import fnn_curve, simplex_curve
 from whodrives.selection.mdop import mdop_embedding
-from whodrives.selection.theiler import theiler_of
+from whodrives.selection.theiler import autocorrelation, theiler_of
 
 Method = Literal["simplex", "fnn", "mdop"]
 METHODS = ("simplex", "fnn", "mdop")
@@ -39,7 +39,8 @@ def choose_embedding(
         method: "simplex" takes the dimension that forecasts best, and "fnn" the least without
             false neighbours, both with evenly spaced lags. "mdop" picks uneven lags one by one.
         max_dimension: the most coordinates to try.
-        delay: the spacing of even lags; by default from `choose_delay`.
+        delay: the spacing of even lags; by default from `choose_delay`, and for "simplex" then
+            halved until a forecast one delay ahead keeps 90% of the skill of one step.
         max_delay: the longest delay to try; for "mdop" by default the Markov order.
         peaks_only: for "mdop", take a delay only at a peak of its curve. False takes the greatest
             value, as printed, which tends to lie at the search's limit.
@@ -70,11 +71,19 @@ def uniform_embedding(
     """`choose_embedding` with even lags, for a checked series."""
     curves: tuple[Curve, ...] = ()
     notes: tuple[str, ...] = ()
+    judge = simplex_curve if method == "simplex" else fnn_curve
     if delay is None:
         spacing = delay_of(series, max_delay)
         delay, curves, notes = spacing.delay, spacing.curves, spacing.notes
-    judge = simplex_curve if method == "simplex" else fnn_curve
     curve = judge(series, max_dimension, check_count("delay", delay), theiler, workers)
+    if curves and method == "simplex":
+        # In a noisy system, values a whole delay apart may have little to do with each other.
+        wanted = 0.9 * autocorrelation(series, 1)[1]
+        while delay > 1 and curve.y.max() < wanted:
+            delay //= 2
+            curve = judge(series, max_dimension, delay, theiler, workers)
+        if delay < spacing.delay:
+            notes = (f"Shortened the delay from {spacing.delay}, at which forecasts are poor.",)
     if len(curve.x) < max_dimension:
         notes += (f"The record is too short to try more than {len(curve.x)} dimensions.",)
     elif curve.chosen == max_dimension:
@@ -84,6 +93,7 @@ def uniform_embedding(
     return EmbeddingChoice(
         embedding=Embedding.uniform(curve.chosen or 1, delay),
         method=method,
+        delay=delay,
         theiler=theiler,
         curves=(*curves, curve),
         notes=notes,

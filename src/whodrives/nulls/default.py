@@ -1,0 +1,49 @@
+"""The default null: whichever roll leaves the series no jump.
+
+A jump in level or in phase marks every surrogate but not the original, which then stands out even
+beside an unrelated series.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from whodrives.arrays import Floats
+from whodrives.selection.theiler import autocorrelation
+from whodrives.series.scale import near_one
+from whodrives.series.trend import polynomial_trend
+
+
+def fitting_null(series: Floats, name: str) -> tuple[str, Floats, list[str]]:
+    """The null, the part of the series to test, and notes on both."""
+    scaled = near_one(series)
+    line = polynomial_trend(scaled, 2)
+    rest = (scaled - line)[np.isfinite(series)]
+    power = np.abs(np.fft.rfft(rest)) ** 2
+    # Each threshold is a share of the variance, plus what chance gives a short record.
+    if power[:4].sum() > (0.1 + 20 / len(rest)) * power.sum():
+        null, notes = "walk", [f"{name} wanders, so the surrogates roll its steps."]
+        rest = np.diff(rest)
+    elif line.var() > (0.02 + 6 / len(rest)) * rest.var():
+        null, notes = "trend", [f"{name} has a trend, which the surrogates keep."]
+    else:
+        null, notes = "shift", []
+
+    spare = len(rest) - _whole_cycles(rest)
+    if spare:
+        series = series.copy()
+        series[np.flatnonzero(np.isfinite(series))[-spare:]] = np.nan
+        null = "trend" if null == "shift" else null
+        notes.append(f"{name} has a lasting cycle. Left out its last {spare} samples to close it.")
+    return null, series, notes
+
+
+def _whole_cycles(values: Floats) -> int:
+    """Where a lasting cycle is back in step with its start; the length, if there is none."""
+    n = len(values)
+    if n < 40 or not np.ptp(values):
+        return n
+    correlation = autocorrelation(values, n - n // 10)
+    if correlation[n // 8 : n // 2].max() < 0.05 + 5 / np.sqrt(n):
+        return n
+    return 2 * n // 3 + int(np.argmax(correlation[2 * n // 3 :]))
