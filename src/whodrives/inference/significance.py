@@ -58,7 +58,7 @@ def surrogate_test(
     A small p-value shows dependence, not its direction: see `direction` for that.
 
     Args:
-        null: see `surrogates`. By default "shift", "trend" or "walk", whichever fits the driver.
+        null: see `surrogates`. By default whichever of its first three, or "seasonal", fits.
         n_surrogates: how many copies; a record has no more shifts than points.
         period: of the "seasonal" null, in steps; by default inferred.
         rng: a seed or generator. The same one gives the same result for any `workers`.
@@ -68,12 +68,15 @@ def surrogate_test(
     measure, count = as_measure(measure), check_count("n_surrogates", n_surrogates)
     pair = Pair.of(driver, response, embedding, theiler, groups, workers)
     series, name = pair.driver.series, pair.driver.name
-    chosen, series, notes = fitting_null(series, name) if null is None else (null, series, [])
-    draw, inferred = drawer(chosen, series, name, period)
+    if null is None and period is None:
+        null, series, draw, notes = fitting_null(series, name)
+    else:
+        null = "seasonal" if null is None else null
+        draw, notes = drawer(null, series, name, period)
 
     source, target = pair.states(measure, among=np.isfinite(series) | np.isnan(pair.driver.series))
     value = measure.score(source, target)
-    if chosen == "shift":
+    if null == "shift":
         scores = measure.score_shifts(
             source, target, draw_shifts(len(source), count, generator(rng))
         )
@@ -91,7 +94,7 @@ def surrogate_test(
     return SurrogateTest(
         value=value,
         pvalue=(int(as_strong) + 1) / (len(scores) + 1),
-        null=chosen,
+        null=null,
         surrogates=scores,
-        **pair.described(measure, target, *notes, *inferred),
+        **pair.described(measure, target, *notes),
     )

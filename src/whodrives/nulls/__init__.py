@@ -15,14 +15,12 @@ from whodrives.arrays import Floats, Seed
 from whodrives.errors import InputError, check_choice, check_count
 from whodrives.files import load_series
 from whodrives.nulls.fourier import fourier, iaaft
-from whodrives.nulls.seasonal import season_length, seasonal
-from whodrives.nulls.shift import Draw, shift, trend, walk
+from whodrives.nulls.seasonal import kept_cycle, season_length, seasonal
+from whodrives.nulls.shift import ROLLS, Draw
 from whodrives.runtime.streams import spawn
 
 NULLS: dict[str, Callable[..., Draw]] = {
-    "shift": shift,
-    "trend": trend,
-    "walk": walk,
+    **ROLLS,
     "fourier": fourier,
     "iaaft": iaaft,
     "seasonal": seasonal,
@@ -59,7 +57,7 @@ def drawer(null: str, series: Floats, name: str, period: float | None) -> tuple[
     check_choice("null", null, NULLS)
     if null == "seasonal":
         length = season_length(series, name, period)
-        return seasonal(series, length), [f"The surrogates keep a cycle of {length:.4g} steps."]
+        return seasonal(series, length), [kept_cycle(length)]
     if period is not None:
         raise InputError(f"period applies only to the seasonal null, not to {null!r}.")
     return NULLS[null](series), []

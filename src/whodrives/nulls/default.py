@@ -9,13 +9,32 @@ from __future__ import annotations
 import numpy as np
 
 from whodrives.arrays import Floats
+from whodrives.nulls.seasonal import kept_cycle
+from whodrives.nulls.shift import ROLLS, Draw
 from whodrives.selection.theiler import autocorrelation
 from whodrives.series.scale import near_one
+from whodrives.series.season import find_period, seasonal_cycle
 from whodrives.series.trend import polynomial_trend
 
 
-def fitting_null(series: Floats, name: str) -> tuple[str, Floats, list[str]]:
-    """The null, the part of the series to test, and notes on both."""
+def fitting_null(series: Floats, name: str) -> tuple[str, Floats, Draw, list[str]]:
+    """The null's name, the part of the series to test, the function that draws, and notes."""
+    period = find_period(series)
+    if period is None:
+        null, kept, notes = _fitting_roll(series, name)
+        return null, kept, ROLLS[null](kept), notes
+    cycle = seasonal_cycle(series, period)
+    null, kept, notes = _fitting_roll(series - cycle, name)
+    anomalies = ROLLS[null](kept)
+    return (
+        "seasonal",
+        kept + cycle,
+        lambda rng: cycle + anomalies(rng),
+        [kept_cycle(period), *notes],
+    )
+
+
+def _fitting_roll(series: Floats, name: str) -> tuple[str, Floats, list[str]]:
     scaled = near_one(series)
     line = polynomial_trend(scaled, 2)
     rest = (scaled - line)[np.isfinite(series)]

@@ -23,3 +23,7 @@ def season_length(series: Floats, name: str, period: float | None) -> float:
     if not 2 <= period <= len(series) / 2:
         raise InputError(f"The period must be from 2 steps to half the record, not {period:g}.")
     return period
+
+
+def kept_cycle(period: float) -> str:
+    return f"The surrogates keep a cycle of {period:.4g} steps."

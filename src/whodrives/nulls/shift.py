@@ -54,3 +54,6 @@ def walk(series: Floats) -> Draw:
 
 def _roll(values: Floats, rng: np.random.Generator) -> Floats:
     return np.roll(values, draw_shifts(len(values), 1, rng))
+
+
+ROLLS = {"shift": shift, "trend": trend, "walk": walk}
