@@ -5,13 +5,13 @@ python -m benchmarks.reading
 
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import fastest
 from whodrives.files import read
 
 TARGET = 2.0
@@ -39,16 +39,6 @@ CASES = {
 }
 
 
-def best_time(work, repeats=3):
-    """The least processor time of a few runs, over all threads."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
-
-
 def main():
     print(f"{'rows x series':30} {'pandas':>8} {'read':>8} {'ratio':>6}")
     ratios = []
@@ -56,7 +46,7 @@ def main():
         path = Path(folder) / "clean.csv"
         for name, write in CASES.items():
             write(path)
-            theirs, ours = (best_time(partial(reader, path)) for reader in (pd.read_csv, read))
+            theirs, ours = (fastest(partial(reader, path))[0] for reader in (pd.read_csv, read))
             ratios.append(ours / theirs)
             print(f"{name:30} {theirs:7.2f}s {ours:7.2f}s {ratios[-1]:6.2f}")
     return int(max(ratios) > TARGET)

@@ -100,6 +100,7 @@ def either_parser(request, monkeypatch):
     """Long files go through pandas; a low threshold sends these small ones that way too."""
     if request.param == "long":
         monkeypatch.setattr(text, "_SMALL", 1000)
+        monkeypatch.setattr(text, "_PIECE", 1000)
 
 
 @pytest.mark.usefixtures("either_parser")

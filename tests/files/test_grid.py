@@ -65,7 +65,7 @@ def test_weekends_and_holidays_are_no_gaps_but_a_long_closure_is(week):
 
 def test_markets_meet_on_the_days_when_both_are_open():
     x = daily(red_noise(np.random.default_rng(0), 300))
-    weekdays = x[x.index.dayofweek < 5]
+    weekdays = x[x.index.day_of_week < 5]
     table = read(
         [weekdays.drop(x.index[30]).rename("a"), weekdays.drop(x.index[60]).rename("b"), x]
     )
@@ -111,7 +111,7 @@ def test_a_few_far_stamps_do_not_blow_up_the_grid():
 
 def test_twice_weekly_samples_lose_nothing():
     x = daily(red_noise(np.random.default_rng(0), 700))
-    sampled = x[x.index.dayofweek.isin([0, 3])]
+    sampled = x[x.index.day_of_week.isin([0, 3])]
     assert load(sampled).step.describe(1) == "3.5 days"
     np.testing.assert_array_equal(load(sampled).values[0], sampled)
 

@@ -18,7 +18,7 @@ N = np.arange(120)
     [
         ("t", N * 0.25, "0.25 time units"),
         ("Time (ms)", N * 4, "4 milliseconds"),
-        ("time_s", (N / 256).round(3), "0.003908 seconds"),
+        ("time_s", (N / 256).round(3), "0.003906 seconds"),
         ("Year", 1900 + N, "1 year"),
         ("decimal date", (1950.04 + N / 12).round(2), "1 month"),
         ("month", pd.period_range("1950-01", periods=120, freq="M").strftime("%YM%m"), "1 month"),

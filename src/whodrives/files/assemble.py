@@ -78,7 +78,7 @@ def _in_time_order(
     every = parse_every(options["every"], axis.unit) if options.get("every") is not None else None
     replicates: dict[Any, list[Samples]] = {}
     for part, clock in zip(parts, clocks, strict=True):
-        samples = replace(cleaned[part], times=clock.times[part.rows]).present()
+        samples = replace(cleaned[part], times=part.pick(clock.times)).present()
         if options.keys() & {"start", "end"}:
             samples = _between(samples, axis, options)
         for label, run in _replicates(samples, part.runs).items():

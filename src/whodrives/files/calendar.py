@@ -137,7 +137,5 @@ def _as_numbers(column: Column) -> Floats:
 
 def _fits(part: str, values: Floats) -> bool:
     low, high, _ = _PARTS[part]
-    present = values[~np.isnan(values)]
-    return bool(
-        len(present) and low <= present.min() <= present.max() <= high and not (present % 1).any()
-    )
+    in_range = low <= np.fmin.reduce(values) and np.fmax.reduce(values) <= high
+    return bool(in_range and not (np.floor(values) < values).any())

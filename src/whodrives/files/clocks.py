@@ -41,7 +41,11 @@ def find_clocks(
     numeric = {name: table.columns[name] for name in table.of_kind("f") if name not in asked}
     parts = calendar_parts(table, asked)
     named = [name for name, values in numeric.items() if _is_named_time(name, values, table)]
-    counters = [name for name, values in numeric.items() if _is_counter(name, values, options)]
+    counters = [
+        name
+        for name, values in numeric.items()
+        if name not in named and _is_counter(name, values, options)
+    ]
     time = options.get("time")
     if time is None:
         clocks = _choose(table, parts, named, counters, options)
@@ -56,7 +60,11 @@ def find_clocks(
     calendar = [name for part, name in parts.items() if "year" in parts or words(name) == [part]]
     echoes = [*named, *counters, *(calendar if "year" in parts or table.of_kind("M") else ())]
     if clocks:
-        echoes += [name for name, values in numeric.items() if _follows(values, clocks[0].times)]
+        echoes += [
+            name
+            for name, values in numeric.items()
+            if name not in named and _follows(values, clocks[0].times)
+        ]
     used = {name for clock in clocks for name in clock.columns}
     return clocks, [name for name in dict.fromkeys(echoes) if name in numeric and name not in used]
 

@@ -20,7 +20,7 @@ SECOND = 1e6
 DAY = 86_400 * SECOND
 """As plain numbers, dates count microseconds from 1970."""
 
-_ISO = re.compile(r"\d{4}-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?)?")
+ISO = re.compile(r"\d{4}-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?)?")
 _CLOCK = re.compile(rf"(?:^|,?[ t_]+){CLOCK}(?: [a-z]{{3,4}})?$", re.IGNORECASE)
 _PLAIN = ("%Y %m %d", "%Y %m", "%m %Y", "%Y%m%d", "%G w%V %u")
 _NAMED = ("%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y", "%b %Y", "%Y %b", "%b %y")
@@ -40,7 +40,7 @@ def parse_dates(name: str, cells: Sequence[str], order: str | None) -> Dates:
     if order and "%" in order:
         known = {cell: _strptime(cell.strip(), order) for cell in set(cells)}
         return np.array([known[cell] for cell in cells], dtype=DATE)
-    if all(_ISO.fullmatch(cells[i]) for i in spread(len(cells), 20)):
+    if all(ISO.fullmatch(cells[i]) for i in spread(len(cells), 20)):
         try:
             return np.array(cells, dtype=DATE)
         except ValueError:
@@ -74,6 +74,8 @@ def from_parts(year: Floats, month: Any = 1, day: Any = 1, seconds: Any = 0) -> 
 
 def from_digits(numbers: Floats) -> Dates | None:
     """Numbers such as 202401, 20240131 or 202401311530 as dates, if they all are."""
+    if not np.fmin.reduce(numbers) > 160_000:
+        return None
     present = numbers[~np.isnan(numbers)]
     digits = len(f"{present[0]:.0f}")
     years = present // 10.0 ** (digits - 4)
@@ -98,12 +100,14 @@ def from_years(years: Floats) -> Dates:
 
 def as_numbers(dates: Dates) -> Floats:
     """Dates as microseconds from 1970, NaN for NaT."""
-    return np.where(np.isnat(dates), np.nan, dates.astype(DATE, copy=False).view(np.int64))
+    numbers = dates.astype(DATE, copy=False).view(np.int64).astype(float)
+    numbers[np.isnat(dates)] = np.nan
+    return numbers
 
 
 def as_dates(times: Floats) -> Dates:
     """The inverse of `as_numbers`."""
-    return np.rint(times).astype("m8[us]").view(DATE)
+    return np.rint(times).astype(DATE)
 
 
 def _split_clock(cell: str) -> tuple[str, str]:

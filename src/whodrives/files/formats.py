@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gzip
 import io
+import math
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -26,20 +28,23 @@ Reader = Callable[[str, bytes, Reading], list[Table]]
 
 _COPIES = 5
 """Reading holds about this many times a file's size in memory."""
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_CONTROL = re.compile(b"[\x00-\x08\x0e-\x19]")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 """A header has too few letters to tell more code pages apart, and digits are the same in all."""
 
 
 def read_file(path: Path, options: Reading) -> list[Table]:
     """The table in a file, or one per sampling rate. The path "-" is standard input."""
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (leaves an unknown ~name alone)
     source = "standard input" if str(path) == "-" else path.name
     try:
         if str(path) == "-":
             return read_stream(source, sys.stdin.buffer, options)
-        check_memory(_COPIES * path.expanduser().stat().st_size, source)
-        with path.expanduser().open("rb") as stream:
-            return read_stream(source, stream, options)
+        if not path.is_file():
+            with path.open("rb") as pipe:
+                return read_stream(source, pipe, options)
+        check_memory(_COPIES * path.stat().st_size, source)
+        return _read_bytes(source, path.read_bytes(), options)
     except OSError as error:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Check the file's name and place."
@@ -48,7 +53,10 @@ def read_file(path: Path, options: Reading) -> list[Table]:
 
 def read_stream(source: str, stream: IO[Any] | gzip.GzipFile, options: Reading) -> list[Table]:
     """The tables in an open file."""
-    data = _contents(source, stream)
+    return _read_bytes(source, _contents(source, stream), options)
+
+
+def _read_bytes(source: str, data: bytes, options: Reading) -> list[Table]:
     if not data or data.isspace():
         raise InputError(f"{source} is empty. Check the export or download that made it.")
     for signature, (kind, reader) in _FORMATS.items():
@@ -62,7 +70,7 @@ def read_stream(source: str, stream: IO[Any] | gzip.GzipFile, options: Reading) 
                 raise InputError(
                     f"{source} cannot be read as {kind} ({reason}). Save it again, or as CSV."
                 ) from error
-    return [read_text(source, _decode(source, data), options)]
+    return [read_text(source, _as_utf8(source, data), options)]
 
 
 def _contents(source: str, stream: IO[Any] | gzip.GzipFile) -> bytes:
@@ -74,15 +82,19 @@ def _contents(source: str, stream: IO[Any] | gzip.GzipFile) -> bytes:
     return b"".join(pieces)
 
 
-def _decode(source: str, data: bytes) -> str:
-    from charset_normalizer import from_bytes
+def _as_utf8(source: str, data: bytes) -> bytes:
+    if not data.isascii():
+        from charset_normalizer import from_bytes
 
-    text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.9).best() or "")
-    if not text or len(_CONTROL.findall(text[:1000])) > len(text[:1000]) / 50:
+        data = str(
+            from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best() or ""
+        ).encode()
+    if not data or len(_CONTROL.findall(data[:1000])) > len(data[:1000]) / 50:
         raise InputError(
-            f"{source} is not text or a known format. Give CSV, Excel, Parquet, NumPy, MATLAB or EDF."
+            f"{source} is not text or a known format. "
+            "Give CSV, Excel, Parquet, NumPy, MATLAB or EDF."
         )
-    return text.rstrip("\x1a")
+    return data
 
 
 def _read_gzip(source: str, data: bytes, options: Reading) -> list[Table]:

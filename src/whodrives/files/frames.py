@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from whodrives.errors import InputError
-from whodrives.files.dates import DATE
+from whodrives.files.dates import DATE, ISO
 from whodrives.files.limits import check_shape
 from whodrives.files.loose import as_floats
 from whodrives.files.names import find, listed
@@ -48,7 +49,8 @@ def index_levels(index: Any) -> dict[str, Column]:
 
 def frame_columns(frame: Any, mark: str = ".") -> list[Any]:
     """The columns of a DataFrame. Numbers that stand among text are written with `mark`."""
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in frame.dtypes):
+    wide = frame.shape[1] > 100
+    if wide and all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in frame.dtypes):
         return list(frame.to_numpy(float).T)
     return [as_column(str(name), column, mark) for name, column in frame.items()]
 
@@ -68,7 +70,7 @@ def as_column(name: str, given: Any, mark: str = ".") -> Any:
     if array.ndim != 1 or array.dtype.kind in "biufc":
         return as_floats(name, array)
     if array.dtype.kind in "Mm":
-        return array.astype(DATE if array.dtype.kind == "M" else "m8[us]")
+        return array.astype(DATE if array.dtype.kind == "M" else "m8[us]", copy=False)
     return np.array([_as_text(cell, mark) for cell in array.tolist()], dtype=object)
 
 
@@ -96,8 +98,18 @@ def _from_pandas(series: Any) -> Any:
     if series.dtype.kind in "biuf":
         return series.to_numpy(float, na_value=np.nan)
     if isinstance(series.dtype, pd.StringDtype):
-        return series.fillna("").to_numpy(object).tolist()
+        return _iso_dates_or_text(series)
     return np.asarray(values)
+
+
+def _iso_dates_or_text(series: Any) -> Any:
+    """Arrow reads ISO dates without making a Python string of each."""
+    import pyarrow as pa
+
+    if len(series) and ISO.fullmatch(str(series.array[0])):
+        with suppress(pa.ArrowInvalid):
+            return np.asarray(pa.array(series).cast(pa.timestamp("us")))
+    return series.fillna("").to_numpy(object).tolist()
 
 
 def from_arrays(source: str, arrays: Mapping[str, Any], options: Reading) -> Table:

@@ -72,8 +72,9 @@ def _natural(samples: Samples, axis: Axis, usual_gap: float) -> _Grid:
     times = samples.times
     if axis.unit is None and (months := steps.months_apart(times)):
         return _months(times, months, int(steps.month_numbers(times[:1])[0]), exact=True)
-    fits_usual = len(times) < 6 or abs(np.diff(times).min() - usual_gap) < usual_gap / 4
-    for guess in [usual_gap] * bool(fits_usual and usual_gap) + [steps.typical_gap(times) or 1]:
+    own_gap = steps.typical_gap(times) or 1
+    fits_usual = len(times) < 6 or abs(np.diff(times[:100]).min() - usual_gap) < usual_gap / 4
+    for guess in dict.fromkeys([usual_gap if fits_usual and usual_gap else own_gap, own_gap]):
         if even := steps.even_slots(times, guess):
             return _uniform(even[0], times[0], even[1], axis, exact=True)
     complete = times[~np.isnan(samples.values).any(axis=0)]

@@ -128,8 +128,7 @@ def _is_replicate(name: str) -> bool:
 
 def _share_repeated(times: Floats, codes: Ints) -> float:
     """The share of rows whose time has come before under the same code."""
-    steps = np.diff(times)
-    if not len(steps) or (steps > 0).all() or (steps < 0).all():
+    if (times[1:] > times[:-1]).all() or (times[1:] < times[:-1]).all():
         return 0.0
     order = np.lexsort((times, codes))
     return float(((np.diff(times[order]) == 0) & (np.diff(codes[order]) == 0)).mean())

@@ -11,6 +11,8 @@ from collections.abc import Collection, Iterable
 from whodrives.errors import InputError
 
 _UNNAMED = re.compile(r"column \d+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W_]+")
 _UNITS = re.compile(r"\s*[(\[].*")
 
 
@@ -34,8 +36,8 @@ def is_unnamed(name: str) -> bool:
 
 def words(name: str) -> list[str]:
     """The lower-case words of a name before its units: "preyTime (h)" gives prey, time."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _UNITS.sub("", name))
-    return re.findall(r"[^\W_]+", spaced.casefold())
+    spaced = _HUMP.sub(" ", _UNITS.sub("", name))
+    return _WORD.findall(spaced.casefold())
 
 
 def match(wanted: object, names: Collection[str]) -> str | None:
@@ -80,7 +82,7 @@ def listed(items: Iterable[object], most: int = 6) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """ "1 row" or "1,200 rows"."""
+    """A count with its noun: 1 row, or 1,200 rows."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

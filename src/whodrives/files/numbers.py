@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -30,10 +31,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 def parse_numbers(name: str, cells: Sequence[str], mark: str | None) -> tuple[Floats, list[str]]:
     """The cells as numbers, and those cells that hold something else, which become NaN."""
     if mark != ",":
-        try:
+        with suppress(ValueError):
             return np.array(cells, dtype=float), []
-        except ValueError:
-            pass
     numbers = {cell: _parse(name, cell, mark) for cell in set(cells)}
     strays = {cell for cell, number in numbers.items() if number is None}
     values = np.array([numbers[cell] for cell in cells], dtype=float)
@@ -41,6 +40,9 @@ def parse_numbers(name: str, cells: Sequence[str], mark: str | None) -> tuple[Fl
 
 
 def _parse(name: str, cell: str, mark: str | None) -> float | None:
+    if mark != ",":
+        with suppress(ValueError):
+            return float(cell)
     kind = kind_of(cell)
     if kind is not Kind.NUMBER:
         return np.nan if kind is Kind.BLANK else _TRUTH.get(cell.strip().lower())

@@ -30,9 +30,11 @@ class Part:
 
     def values(self) -> Floats:
         """A fresh array of (series, row)."""
-        whole = len(self.rows) == len(self.table)
-        columns = (self.table.columns[name] for name in self.series.values())
-        return np.array([column if whole else column[self.rows] for column in columns])
+        return np.array([self.pick(self.table.columns[name]) for name in self.series.values()])
+
+    def pick(self, column: Floats) -> Floats:
+        """This part's rows of a column."""
+        return column if len(self.rows) == len(column) else column[self.rows]
 
 
 def split_table(

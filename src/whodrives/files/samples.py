@@ -42,9 +42,9 @@ class Samples:
 
         A mean of under half the usual number of values would stand for another time, so it is NaN.
         """
-        firsts = np.flatnonzero(np.diff(slots, prepend=slots[:1] - 1))
-        if len(firsts) == len(slots):
+        if (slots[1:] > slots[:-1]).all():
             return self, slots
+        firsts = np.flatnonzero(np.diff(slots, prepend=slots[0] - 1))
         present = ~np.isnan(self.values)
         counts = np.add.reduceat(present, firsts, axis=1, dtype=np.int32)
         sums = np.add.reduceat(np.where(present, self.values, 0), firsts, axis=1)
@@ -68,9 +68,9 @@ def in_time_order(
     if (undated := np.isnan(samples.times)).any():
         notes.append(f"Left out {counted(undated.sum(), 'row')} of {source} with no readable time.")
         samples = samples.take(~undated)
-    steps = np.diff(samples.times)
-    if (steps > 0).all():
+    if (samples.times[1:] > samples.times[:-1]).all():
         return samples
+    steps = np.diff(samples.times)
     order = np.argsort(samples.times, kind="stable")
     _refuse_repeats(samples, order, axis, source, merge)
     if (steps <= 0).all() and not axis.backwards:
@@ -87,7 +87,9 @@ def in_time_order(
 def split_by_rate(samples: Samples) -> list[Samples]:
     """Set apart the series that fill only every so-manieth row, such as a monthly one among days."""
     present = ~np.isnan(samples.values)
-    sparse = np.flatnonzero(present.mean(axis=1) < 0.6) if len(samples.names) > 1 else ()
+    if len(present) == 1 or present.all():
+        return [samples]
+    sparse = np.flatnonzero(present.mean(axis=1) < 0.6)
     slow = [
         i
         for i in sparse

@@ -76,15 +76,19 @@ def as_step(size: float, unit: str | None) -> Step:
 
 def typical_gap(times: Floats) -> float:
     """The median time between two samples, or 0 if there is only one."""
-    gaps = np.diff(times)
-    gaps = gaps[gaps > 0]
-    return float(np.median(gaps[:: len(gaps) // 10_000 | 1])) if len(gaps) else 0.0
+    stride = len(times) // 10_000 | 1
+    gaps = times[1::stride] - times[:-1:stride]
+    return float(np.median(gaps[gaps > 0])) if (gaps > 0).any() else 0.0
 
 
 def share_in_order(values: Floats) -> float:
     """The share of changes that go the commoner way: 1 for sorted values, 0.5 for noise."""
-    steps = np.diff(values[np.isfinite(values)])
-    ups, downs = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    if np.isnan(values).any():
+        values = values[~np.isnan(values)]
+    ups, downs = (
+        np.count_nonzero(values[1:] > values[:-1]),
+        np.count_nonzero(values[1:] < values[:-1]),
+    )
     return max(ups, downs) / max(ups + downs, 1)
 
 
@@ -94,7 +98,9 @@ def even_slots(times: Floats, guess: float) -> tuple[Ints, float] | None:
     The grid may have holes, and the times may be rounded: 1871.04, 1871.12, 1871.21.
     """
     gaps = np.diff(times)
-    if (np.rint(gaps / guess) * guess == gaps).all():
+    if not len(gaps) or guess * (1 - 1e-6) < gaps.min() <= gaps.max() < guess * (1 + 1e-6):
+        return np.arange(len(times)), guess
+    if gaps.max() < 2**53 * guess and (np.rint(gaps / guess) * guess == gaps).all():
         return np.rint((times - times[0]) / guess).astype(np.int64), guess
     single = gaps[np.abs(gaps - guess) < 0.4 * guess]
     counts = np.rint(gaps / (single.mean() if len(single) else guess))

@@ -5,161 +5,90 @@ from __future__ import annotations
 import csv
 import io
 import re
-import warnings
-from collections import Counter
+from itertools import pairwise
+from typing import Any
 
 from whodrives.errors import InputError
-from whodrives.files.cells import COMMENT, MISSING, VALUES, Row, is_comment, kind_of, spread
+from whodrives.files.cells import MISSING, Row
+from whodrives.files.frames import frame_columns
 from whodrives.files.layout import Layout, find_end, find_layout
-from whodrives.files.limits import check_shape
+from whodrives.files.limits import MAX_ROWS, check_shape
+from whodrives.files.lines import SPACES, find_separator, split_line, split_lines
 from whodrives.files.numbers import decimal_mark
 from whodrives.files.options import Reading
 from whodrives.files.table import Table, from_columns, from_rows, note_skipped
+from whodrives.runtime.memory import check_memory
+from whodrives.runtime.threads import run
 
-_SPACES = " "
-_SEPARATORS = ("\t", ";", "|", ",", _SPACES)
 _USUAL_MARK = {",": ".", ";": ","}
-_WORD = re.compile(r'"[^"]*"|\S+?(?=(?<=\d)-\d+\.\d|\s|$)')
-"""A cell between spaces. Fixed-width numbers can touch: 0.7-999.9-999.9."""
-_PHRASE = re.compile(r"\S+(?: [^\s\d-]\S*)*")
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)")
 _SMALL = 200_000
-"""Up to this many characters, splitting the lines here is quicker than importing pandas."""
+"""Up to this many bytes, splitting the lines here is quicker than importing pandas."""
+_PIECE = 1 << 21
+"""The bytes that a thread parses at a time; more for wide tables, where each column costs."""
+_BYTES_AS_CELLS = 25
+"""The memory that a byte of text takes once it is split into Python strings."""
 
 
-def read_text(source: str, text: str, options: Reading) -> Table:
-    """The table in a text."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    head = _first_lines(text)
-    separator = _find_separator(head, options.get("decimal"))
+def read_text(source: str, data: bytes, options: Reading) -> Table:
+    """The table in UTF-8 text."""
+    if len(data) > _SMALL and (table := _read_in_bulk(source, data, options)):
+        return table
+    check_memory(_BYTES_AS_CELLS * len(data), source)
+    lines = _decoded(data.splitlines())
+    separator = find_separator(lines, options.get("decimal"))
     try:
-        if len(text) > _SMALL and (table := _read_in_bulk(source, text, head, separator, options)):
-            return table
-        rows = _split(text.split("\n"), separator)
+        rows = split_lines(lines, separator)
     except csv.Error:
         raise InputError(
             f'{source} has a quotation mark (") that is never closed. Remove it.'
         ) from None
-    layout = find_layout(rows, exact=separator == _SPACES)
+    layout = _find_layout(source, rows, separator, options)
     if layout is None:
         raise InputError(f"{source} has no rows of numbers. Give a table with a series per column.")
-    if separator == "," and layout.header is not None and not options.get("decimal"):
-        _refuse_bare_decimal_commas(source, rows[layout.header], rows[layout.start])
     return from_rows(source, rows, layout, options, _USUAL_MARK.get(separator))
 
 
-def _first_lines(text: str) -> list[str]:
-    """Enough lines to hold any preamble and some data."""
-    if len(text) <= _SMALL:
-        return text.split("\n")
-    end = 0
-    for count in range(1000):
-        if (count >= 12 and end > _SMALL // 2) or not (following := text.find("\n", end) + 1):
-            break
-        end = following
-    return text[: end - 1].split("\n")
+def _decoded(lines: list[bytes]) -> list[str]:
+    return [line.decode(errors="replace").rstrip("\r\n\x1a") for line in lines]
 
 
-def _find_separator(lines: list[str], decimal: str | None) -> str:
-    """The separator that makes numbers and dates of the most text, in rows of one width."""
-    lines = [line for line in lines if re.search(r"\d", line) and not COMMENT.match(line)]
-    sample = [lines[i] for i in spread(len(lines), 12)]
-
-    def explained(separator: str) -> int:
-        by_width: Counter[int] = Counter()
-        for line in sample:
-            row = _split_line(line[:2000], separator)
-            if len(row) > 1 or separator == _SPACES:
-                values = (cell.strip() for cell in row[:40] if kind_of(cell) in VALUES)
-                by_width[min(len(row), 40)] += sum(len(cell) + 1 for cell in values)
-        return max(by_width.values(), default=0)
-
-    quoted = any('"' in line for line in sample)
-    return max((s for s in _SEPARATORS if s != decimal or quoted), key=explained)
+def _find_layout(source: str, rows: list[Row], separator: str, options: Reading) -> Layout | None:
+    layout = find_layout(rows, exact=separator == SPACES)
+    if layout and layout.header is not None and separator == "," and "decimal" not in options:
+        header, first = rows[layout.header], rows[layout.start]
+        if len(header) == 1 and len(first) == 2 and first[1].isdecimal() and "." not in first[0]:
+            raise InputError(
+                f"{source} has one heading above rows such as {','.join(first)!r}. "
+                'Give --decimal "," if that is one number, or --decimal "." if it is two.'
+            )
+    return layout
 
 
-def _split_line(line: str, separator: str) -> Row:
-    if separator == _SPACES:
-        return [word.strip('"') for word in _WORD.findall(line)]
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+def _read_in_bulk(source: str, data: bytes, options: Reading) -> Table | None:
+    """A long table through pandas' parser, or None if it is too irregular for that.
 
-
-def _split(lines: list[str], separator: str) -> list[Row]:
-    if separator == _SPACES:
-        return _split_at_spaces(lines)
-    # A lone quotation mark in a comment must not swallow the lines below it.
-    tidy = (line.replace('"', "") if line[:1] in "#%" else line for line in lines)
-    ended = (line + "\n" if line.strip() else "" for line in [*tidy, "end"])
-    *rows, last = csv.reader(ended, delimiter=separator, skipinitialspace=True)
-    if last != ["end"]:
-        raise csv.Error
-    return rows
-
-
-def _split_at_spaces(lines: list[str]) -> list[Row]:
-    """Rows of words. In a row with too few or too many, position says which column is meant."""
-    rows = [_split_line(line, _SPACES) for line in lines]
-    layout = find_layout(rows, exact=True)
-    if layout is None:
-        return rows
-    full = [
-        line
-        for line, row in zip(lines[: layout.start + 50], rows, strict=False)
-        if layout.pattern.fits(row)
-    ]
-    spans = zip(*([word.span() for word in _WORD.finditer(line)] for line in full), strict=True)
-    extents = [(min(span)[0], max(end for _, end in span)) for span in spans]
-    for i, row in enumerate(rows):
-        if (
-            i < layout.start
-            and i != layout.header
-            and not all(kind_of(cell) in VALUES for cell in row)
-        ) or (i > layout.start and 1 < len(row) < len(extents) and not is_comment(row)):
-            rows[i] = _by_position(lines[i], extents) or row
-    return rows
-
-
-def _by_position(line: str, extents: list[tuple[int, int]]) -> Row | None:
-    """The line's phrases under the columns that they overlap, if each has one to itself."""
-    mark = COMMENT.match(line)
-    cells = [""] * len(extents)
-    for phrase in _PHRASE.finditer(line, mark.end() if mark else 0):
-        under = [i for i, (a, b) in enumerate(extents) if a < phrase.end() and phrase.start() < b]
-        if len(under) != 1 or cells[under[0]]:
-            return None
-        cells[under[0]] = phrase[0]
-    return ["#", *cells] if mark else cells
-
-
-def _refuse_bare_decimal_commas(source: str, header: Row, first: Row) -> None:
-    if len(header) == 1 and len(first) == 2 and first[1].isdecimal() and "." not in first[0]:
-        raise InputError(
-            f"{source} has one heading above rows such as {','.join(first)!r}. "
-            'Give --decimal "," if that is one number, or --decimal "." if it is two.'
-        )
-
-
-def _read_in_bulk(
-    source: str, text: str, head: list[str], separator: str, options: Reading
-) -> Table | None:
-    """A long table through pandas' parser, or None if it is too irregular for that."""
-    tail = text[-max(_SMALL // 10, 4 * len(head[-1])) :].split("\n")[1:][-100:]
+    Its first and last lines give the layout.
+    """
+    head = _first_lines(data)
+    if len(head) < 2 or "sheet" in options:
+        return None
+    tail = data[-max(_SMALL // 10, 4 * len(head[-1])) :].splitlines(keepends=True)[1:][-100:]
+    separator = find_separator(_decoded(head), options.get("decimal"))
     try:
-        above, below = _split(head, separator), [_split_line(line, separator) for line in tail]
+        above = split_lines(_decoded(head), separator)
+        below = [split_line(line, separator) for line in _decoded(tail)]
     except csv.Error:
         return None
-    layout = find_layout(above, exact=separator == _SPACES)
-    if layout is None or len(above) != len(head) or "sheet" in options:
+    layout = _find_layout(source, above, separator, options)
+    if layout is None or len(above) != len(head) or not (end := find_end(below, layout.pattern)):
         return None
-    if separator == "," and layout.header is not None and not options.get("decimal"):
-        _refuse_bare_decimal_commas(source, above[layout.header], above[layout.start])
-    end = find_end(below, layout.pattern)
-    first = sum(len(line) + 1 for line in head[: layout.start])
-    body = text[first : len(text) - sum(len(line) + 1 for line in tail[end:])].encode()
-    check_shape(source, body.count(b"\n") + 1, len(layout.names))
-    cells = (cell for row in above[layout.start :][:50] for cell in row[:40])
+    first, last = sum(map(len, head[: layout.start])), len(data) - sum(map(len, tail[end:]))
+    check_shape(source, _count_lines(data, first, last, head[-1]), len(layout.names))
+    cells = (cell for row in above[layout.start :][:20] for cell in row[:20])
     mark = options.get("decimal") or decimal_mark(cells)
-    columns = _parse_body(body, separator, layout, mark or ".") if end else None
+    pieces = _pieces(data, first, last, _PIECE * (1 + len(layout.names) // 250))
+    columns = _parse(data, pieces, separator, layout, mark or ".")
     if columns is None:
         return None
     table = from_columns(source, layout.names, columns, options, mark or _USUAL_MARK.get(separator))
@@ -167,24 +96,58 @@ def _read_in_bulk(
     return table
 
 
-def _parse_body(body: bytes, separator: str, layout: Layout, mark: str) -> list[object] | None:
+def _first_lines(data: bytes) -> list[bytes]:
+    """Enough lines, with their ends, to hold any preamble and some data."""
+    lines: list[bytes] = []
+    end = 0
+    while len(lines) < 300 and (len(lines) < 12 or end < _SMALL // 2):
+        if not (line := _LINE.match(data, end)):
+            break
+        lines.append(line[0])
+        end = line.end()
+    return lines
+
+
+def _count_lines(data: bytes, first: int, last: int, sample: bytes) -> int:
+    """Counting takes a while, so a guess serves where it is far below the limit."""
+    guess = (last - first) // len(sample)
+    return guess if guess < MAX_ROWS / 4 else data.count(sample[-1:], first, last)
+
+
+def _pieces(data: bytes, first: int, last: int, size: int) -> list[slice]:
+    """The bytes from `first` to `last`, cut at line ends."""
+    cuts = [first]
+    while cuts[-1] < last:
+        cuts.append(data.find(b"\n", cuts[-1] + size, last - 1) + 1 or last)
+    return [slice(*pair) for pair in pairwise(cuts)]
+
+
+def _parse(
+    data: bytes, pieces: list[slice], separator: str, layout: Layout, mark: str
+) -> list[Any] | None:
+    """The columns in these pieces, unless comments or ragged rows lie among them."""
     import pandas as pd
 
-    from whodrives.files.frames import frame_columns
+    def parse(piece: slice) -> Any:
+        text = data[piece]
+        frame = pd.read_csv(
+            io.BytesIO(text),
+            sep=r"\s+" if separator == SPACES else separator,
+            header=None,
+            decimal=mark,
+            skipinitialspace=True,
+            na_values=MISSING,
+            low_memory=False,
+        )
+        commented = any(sign in text and b"\n" + sign in b"\n" + text for sign in (b"#", b"%"))
+        ragged = layout.pattern.exact and frame.iloc[:, -1].hasnans
+        if commented or ragged or frame.shape[1] != len(layout.names):
+            raise ValueError
+        return frame
 
-    if b"\n#" in body or b"\n%" in body:
-        return None
     try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            frame = pd.read_csv(
-                io.BytesIO(body),
-                sep=r"\s+" if separator == _SPACES else separator,
-                header=None,
-                decimal=mark,
-                skipinitialspace=True,
-                na_values=MISSING,
-            )
+        return frame_columns(
+            pd.concat(run(parse, pieces, label="Reading"), ignore_index=True), mark
+        )
     except ValueError:
         return None
-    ragged = layout.pattern.exact and frame.iloc[:, -1].hasnans
-    return None if ragged or frame.shape[1] != len(layout.names) else frame_columns(frame, mark)
