@@ -1,0 +1,130 @@
+"""Who drives whom, of two series: a verdict with no parameters to set."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whodrives.arrays import Seed
+from whodrives.errors import InputError, check_choice
+from whodrives.files import load_series
+from whodrives.inference.verdict import explain
+from whodrives.inference.verdict.arrows import describe_arrows
+from whodrives.inference.verdict.cleaning import DETRENDING
+from whodrives.inference.verdict.evidence import condition, weigh
+from whodrives.inference.verdict.preparation import Prepared, prepare
+from whodrives.inference.verdict.result import Direction
+from whodrives.inference.verdict.rule import decide
+from whodrives.runtime.streams import generator
+from whodrives.runtime.threads import one_blas_thread, run
+from whodrives.series.missing import mask_codes
+from whodrives.series.record import Record
+
+
+def direction(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    given: ArrayLike | Mapping[str, ArrayLike] | None = None,
+    groups: ArrayLike | None = None,
+    alpha: float = 0.05,
+    detrend: str | None = None,
+    rng: Seed = None,
+    workers: int | None = None,
+) -> Direction:
+    """Say whether `x` drives `y`, `y` drives `x`, both or neither, with the reasons.
+
+    Args:
+        x, y: two series on the same even time steps, NaN where missing.
+        given: known common drivers to allow for: a series, a list or dict of them, or a table.
+        groups: the replicate of each row. Replicates are pooled, and no lag crosses a break.
+        alpha: how often two independent series may get any verdict but "none".
+        detrend: "linear", "difference", "season" or "wavelet" applies that filter first. By
+            default trend and season are found and allowed for; "none" leaves them in.
+        rng: accepted as by every verb. The verdict draws no random numbers.
+        workers: the number of threads.
+    """
+    generator(rng)
+    record = mask_codes(load_series({"x": x, "y": y, **_named(given)}, groups))
+    return direction_of(record, alpha=alpha, detrend=detrend, workers=workers)
+
+
+def direction_of(
+    record: Record, *, alpha: float = 0.05, detrend: str | None = None, workers: int | None = None
+) -> Direction:
+    """The verdict on the first two series of a record, given all the others."""
+    check_alpha(alpha)
+    if detrend is not None:
+        check_choice("detrend", detrend, DETRENDING)
+    with one_blas_thread():
+        prepared = prepare(record, detrend, workers)
+        return judge(prepared, 0, 1, range(2, len(record.names)), alpha, workers)
+
+
+def judge(
+    prepared: Prepared,
+    x: int,
+    y: int,
+    given: Sequence[int] = (),
+    alpha: float = 0.05,
+    workers: int | None = 1,
+) -> Direction:
+    """The verdict on two series of a prepared record, given some of the others."""
+    record, timeline = prepared.record, prepared.timeline
+    prepared.require_overlap([x, y, *given])
+    known = [prepared.profiles[other] for other in given]
+    pair = run(lambda i: condition(prepared.profiles[i], known, timeline.reach), [x, y], workers)
+    evidence = weigh(pair[0], pair[1], timeline.reach, workers)
+    verdict = decide(evidence, alpha)
+
+    names, given_names = (record.names[x], record.names[y]), tuple(record.names[i] for i in given)
+    arrows = describe_arrows(evidence, verdict, names, alpha, record.step, timeline.stride)
+    removed = prepared.removed(x), prepared.removed(y)
+    clockwork = [name for name, profile in zip(names, pair, strict=True) if profile.clockwork]
+    return Direction(
+        names=names,
+        verdict=verdict,
+        summary=explain.summarize(verdict, *arrows, given_names),
+        pvalue=evidence.pvalue,
+        alpha=float(alpha),
+        forward=arrows[0],
+        backward=arrows[1],
+        same_step=float(-np.expm1(-evidence.same_step)),
+        removed=removed,
+        given=given_names,
+        n_samples=evidence.rows,
+        step=record.step,
+        series=np.array([profile.values for profile in pair]),
+        times=timeline.blocks[:, 0],
+        notes=(
+            *prepared.notes,
+            *(note for one in removed for note in explain.preparation_notes(one, record.step)),
+            *explain.caveats(verdict, evidence.rows, clockwork),
+        ),
+    )
+
+
+def check_alpha(alpha: float) -> None:
+    """Refuse a level that is not a probability."""
+    if not (isinstance(alpha, Real) and 0 < alpha < 1):
+        raise InputError(f"alpha must lie between 0 and 1, such as 0.05, not {alpha!r}.")
+
+
+def _named(given: Any) -> dict[str, ArrayLike]:
+    """The given series, each under a name that x and y do not have."""
+    if given is None:
+        return {}
+    if isinstance(given, str):
+        raise InputError(f"given takes the series itself, not its name {given!r}.")
+    if isinstance(given, Mapping) or hasattr(given, "columns"):
+        named = {str(key): given[key] for key in getattr(given, "columns", given)}
+        return {f"given {key}" if key in ("x", "y") else key: named[key] for key in named}
+    if isinstance(given, list | tuple) and all(np.ndim(one) for one in given):
+        series = list(given)
+    else:
+        series = list(np.asarray(given).T) if np.ndim(given) == 2 else [given]
+    return {"z" if len(series) == 1 else f"z{i + 1}": one for i, one in enumerate(series)}

@@ -1,0 +1,74 @@
+"""The work on one series, done once whatever its partners: what it forecasts of itself."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from whodrives.arrays import Floats
+from whodrives.inference.verdict.calendar import Calendar, fit_calendar
+from whodrives.inference.verdict.channels import Channels, make_channels
+from whodrives.inference.verdict.timeline import Timeline, choose_memory
+from whodrives.regression.design import Design, Term
+from whodrives.regression.fit import Fit
+from whodrives.regression.forecasts import helped_forecast, own_forecast
+from whodrives.series.outliers import zscores
+
+# Less than this share of a series' spread, once the calendar has had its part, is rounding.
+CLOCKWORK = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A series on a timeline, with its calendar and its own forecast."""
+
+    values: Floats
+    """Standardized. Less its calendar, if `adjusted`; otherwise the forecasts allow for that."""
+    adjusted: bool
+    anomalies: Floats
+    """The series less its calendar, standardized."""
+    share: float
+    """The part of the series' standard deviation that the calendar leaves."""
+    calendar: Calendar
+    memory: int
+    own: Fit
+
+    @property
+    def clockwork(self) -> bool:
+        """Whether the series is nothing but trend and season."""
+        return self.share < CLOCKWORK
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of the anomalies, in the units of `values`."""
+        return 1.0 if self.adjusted else max(self.share, CLOCKWORK)
+
+    @cached_property
+    def channels(self) -> Channels:
+        """The features that the scan over lags compares."""
+        return make_channels(self.anomalies, self.own.errors, self.calendar.curves, self.memory)
+
+    def given(self, known: Design) -> Profile:
+        """The profile whose own forecast also uses these inputs."""
+        return replace(self, own=helped_forecast(self.values, self.own, known))
+
+
+def make_profile(cleaned: Floats, timeline: Timeline, seasons: bool = True) -> Profile:
+    """Profile a series of the record, as `cleaning.clean` returns it.
+
+    An added trend or season is best subtracted, but subtraction spoils an oscillator whose cycle
+    is its own. The better forecast decides.
+    """
+    values = zscores(timeline.place(cleaned))
+    calendar, memory = fit_calendar(values, timeline, seasons), choose_memory(values)
+    rest = values - calendar.trend - calendar.season
+    share, anomalies = float(np.nanstd(rest)), zscores(rest)
+    known = calendar.design()
+    own = own_forecast(values, memory, known + Design(straight=(Term(rest, (1,)),)))
+    if CLOCKWORK < share < 0.92:
+        other = own_forecast(anomalies, memory, known)
+        if other.variance * share**2 < 1.02 * own.variance:
+            return Profile(anomalies, True, anomalies, share, calendar, memory, other)
+    return Profile(values, False, anomalies, share, calendar, memory, own)

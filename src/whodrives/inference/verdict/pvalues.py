@@ -1,0 +1,38 @@
+"""P-values that resolve far tails: against distant time shifts, and over a search."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaincc
+
+from whodrives.arrays import Floats
+
+SMALLEST = 1e-300
+
+
+def against_shifts(statistic: ArrayLike, shifted: Floats, freedom: int) -> Floats:
+    """The tail of a chi-square statistic, widened to match its values at distant time shifts.
+
+    A shift keeps all of each series' own structure and breaks any link. A gamma distribution is
+    fitted to the shifted values by its moments, but is never taken narrower than theory says.
+    """
+    mean = max(shifted.mean(), freedom) if len(shifted) else freedom
+    scale = max(shifted.var() / mean if len(shifted) else 0, 2 * mean / freedom)
+    return np.maximum(gammaincc(mean / scale, np.asarray(statistic) / scale), SMALLEST)
+
+
+def harmonic_mean(pvalues: ArrayLike, weights: ArrayLike = 1.0) -> float:
+    """The weighted harmonic mean: about the smallest p-value over its share of the weight."""
+    pvalues, weights = np.broadcast_arrays(pvalues, weights)
+    return float(weights.sum() / (weights / np.maximum(pvalues, SMALLEST)).sum())
+
+
+def searched(mean: float, entropy: float) -> float:
+    """The p-value of a harmonic mean of p-values, whose weights have this entropy.
+
+    In the tail it is the mean itself, however the tests depend on each other (Wilson 2019). The
+    correction allows for the many middling tests that add up, as in a Landau distribution.
+    """
+    evidence = 1 / mean
+    return 1 / max(evidence - np.log(evidence) - entropy, 1.0)

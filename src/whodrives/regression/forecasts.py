@@ -1,0 +1,55 @@
+"""Forecasts of a series from its own past, and with the help of another's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.regression.design import Design, Term
+from whodrives.regression.fit import Fit, fit
+from whodrives.regression.kernel import FLOOR, Prior, scatter
+
+STATE_LAGS = (1, 2, 3, 4, 5, 7, 10)
+
+
+def state_lags(memory: int) -> list[int]:
+    """The lags that stand for the state of a series that remembers `memory` steps."""
+    return [lag for lag in STATE_LAGS if lag <= memory]
+
+
+def autoregression_order(values: Floats, memory: int) -> int:
+    """The number of linear lags, up to `memory`, with the best information criterion."""
+    design = Design(straight=(Term(values, range(1, memory + 1)),))
+    rows = design.rows(values)
+    rows = rows[scatter(len(rows), 20_000)]
+    parts = np.linalg.qr(np.c_[design.at(rows)[1], values[rows]], mode="r")[:, -1] ** 2
+    squares = np.cumsum(parts[::-1])[::-1][1:]
+    cost = len(rows) * np.log(squares / len(rows) + FLOOR) + 3 * np.arange(len(squares))
+    return max(1, int(np.argmin(cost)))
+
+
+def own_forecast(values: Floats, memory: int, known: Design) -> Fit:
+    """Forecast a standardized series from its own past and what else is `known`."""
+    lags, order = state_lags(memory), autoregression_order(values, memory)
+    design = Design((Term(values, lags),), (Term(values, range(1, order + 1)),)) + known
+    others = sum(len(term.lags) for term in known.curved)
+    return fit(design, values, Prior(np.r_[0.7 / np.array(lags), [0.1] * others]))
+
+
+def helped_forecast(values: Floats, own: Fit, help_: Design, rows: Ints | None = None) -> Fit:
+    """Forecast a series again, with more inputs than its `own` forecast had."""
+    added = sum(len(term.lags) for term in help_.curved)
+    start = Prior(
+        np.r_[np.clip(own.prior.scales, 0.03, 1), [0.15] * added],
+        min(own.prior.curved_ridge, 1),
+        min(own.prior.straight_ridge, 1),
+    )
+    return fit(own.design + help_, values, start, rows)
+
+
+def both_ways(values: Floats, lags: Iterable[int]) -> Design:
+    """A series at these lags, as curved and as straight inputs."""
+    term = Term(values, sorted(set(lags)))
+    return Design((term,), (term,))

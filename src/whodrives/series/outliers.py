@@ -1,0 +1,49 @@
+"""Values that would otherwise outweigh the rest of a series: glitches and heavy tails."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from whodrives.arrays import Floats, Ints
+from whodrives.series.scale import near_one, standardize
+
+
+def zscores(values: Floats) -> Floats:
+    """Mean 0 and standard deviation 1 over the values that are present."""
+    scaled = near_one(values)
+    return standardize(scaled, like=scaled[~np.isnan(scaled)])
+
+
+def soften(values: Floats) -> Floats:
+    """Z-scores bent to stay within about 3, so that no few values carry a sum."""
+    return zscores(np.tanh(zscores(values) / 3))
+
+
+def find_glitches(values: Floats) -> Ints:
+    """The times of lone values far outside what the tail of the series leads up to.
+
+    Many of them on one side are events, such as spikes or storms, and none is reported.
+    """
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(values, 2, "reflect"), 5)
+    present = np.flatnonzero(~np.isnan(values))
+    ordered = np.sort(around[present], axis=1)
+    count, place = np.count_nonzero(~np.isnan(ordered), axis=1), np.arange(len(present))
+    jump = values[present] - (ordered[place, (count - 1) // 2] + ordered[place, count // 2]) / 2
+    shoulder, tail = np.quantile(np.abs(jump), [0.8, 0.96])
+    low, high = np.quantile(values[present], [0.04, 0.96])
+    far = np.abs(jump) > max(tail + 4 * (tail - shoulder), high - low) * (1 + 1e-6)
+    upward = np.mean(jump[far] > 0) if far.any() else 0.5
+    if high == low or (far.sum() > 3 and abs(upward - 0.5) > 0.42):
+        return present[:0]
+    return present[far]
+
+
+def is_heavy_tailed(values: Floats) -> bool:
+    """Whether the kurtosis is above 5; a normal distribution has 3."""
+    return bool(np.nanmean(np.square(zscores(values) ** 2)) > 5)
+
+
+def compress_tails(values: Floats) -> Floats:
+    """The inverse hyperbolic sine about the median: straight nearby, logarithmic far out."""
+    centred = values - np.nanmedian(values)
+    return np.arcsinh(centred / np.nanmean(np.abs(centred)))
