@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -33,11 +35,19 @@ def reproduce(
     continues where it stopped.
     """
     from whodrives.papers import reproduction
+    from whodrives.runtime.progress import listening
 
     if reproduction.skips_finance(names, fred):
         terminal.show_notes([reproduction.NO_FINANCE])
-    findings = reproduction.reproduce(out, names, fred=fred, quick=quick, workers=workers)
+    # A terminal has progress bars; a log file gets a line now and then.
+    with nullcontext() if sys.stderr.isatty() else listening(_log):
+        findings = reproduction.reproduce(out, names, fred=fred, quick=quick, workers=workers)
     rows = [(name, c.outcome, c.text) for name, found in findings.items() for c in found.claims]
     terminal.show_table([("experiment", "outcome", "claim"), *rows])
     caveat = ["A quick run is no test of the papers' claims."] * quick
     terminal.show_notes([*caveat, f"Wrote {out / 'index.html'}, with figures and tables."])
+
+
+def _log(label: str, done: int, total: int) -> None:
+    if label == "Experiments" and done and 10 * done // total > 10 * (done - 1) // total:
+        click.echo(f"{done} of {total} pieces of work done.", err=True)

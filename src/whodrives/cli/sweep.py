@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import whodrives as wd
-from whodrives.cli import options
+from whodrives.cli import options, terminal
 from whodrives.cli.options import MEASURE_NAMES, Command
 from whodrives.cli.output import Output, output_options
 from whodrives.cli.simulate import length, noise
+
+if TYPE_CHECKING:
+    from whodrives.inference.sweep import Sweep
 
 
 @click.command(cls=Command)
@@ -44,4 +47,31 @@ def sweep(
     `whodrives simulate` lists the systems.
     """
     result = wd.coupling_sweep(system, couplings or None, measures=measures or None, **settings)
-    output.deliver(result)
+    if output.as_json:
+        output.deliver(result)
+        return
+    _show(result)
+    output.save_table(result.to_frame())
+    output.save_figures({"sweep": result})
+
+
+def _show(result: Sweep) -> None:
+    """The whole table is too wide for a terminal, so each measure gets one column."""
+    rows = [["coupling", *result.measures, "exponent", "joint dimension"]]
+    for i, coupling in enumerate(result.couplings):
+        ways = zip(result.forward[:, i], result.backward[:, i], strict=True)
+        measures = (f"{forward:.3f} / {backward:6.3f}" for forward, backward in ways)
+        dynamics = f"{result.exponent[i]:.3f}", f"{result.joint_dimension[i]:.2f}"
+        rows.append([f"{coupling:g}", *measures, *dynamics])
+    terminal.show_table(rows, right=[True] * len(rows[0]))
+    driver = result.driver_dimension
+    onsets = {
+        "the exponent is negative": result.onset_by_exponent,
+        f"the dimension is near the driver's {driver:.2f}": result.onset_by_dimension,
+        **{f"{name} is alike both ways": c for name, c in result.onset_by_merging.items()},
+    }
+    click.echo()
+    found = ([sign, "none" if c is None else f"{c:g}"] for sign, c in onsets.items())
+    terminal.show_table([["sign of synchronization", "from coupling"], *found])
+    reading = "Each measure reads: driver -> response / response -> driver."
+    terminal.show_notes([reading, *result.notes])

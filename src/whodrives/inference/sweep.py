@@ -191,7 +191,11 @@ class Plan:
         labels = [measure.label for measure in self.measures]
         names = labels if len(set(labels)) == len(labels) else list(map(repr, self.measures))
         low, high = small_sums(self.n_states)
-        notes = [f"Dimensions are fitted where the correlation sum is {low:.2g} to {high:.2g}."]
+        notes = [
+            f"The measures take {self.n:,} points and a Theiler window of {self.theiler}.",
+            f"The dimensions take {self.n_states:,} true states, and are fitted where the "
+            f"correlation sum is {low:.2g} to {high:.2g}.",
+        ]
         if np.isnan(forward).any():
             notes.append("The measures are missing where the response is constant.")
         return Sweep(

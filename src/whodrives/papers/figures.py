@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,7 +51,12 @@ def continuity(table: pd.DataFrame, ax: Axes, *, ordered: bool = False) -> None:
         shades = colormaps["viridis"](np.linspace(0, 0.9, len(cases))) if ordered else NEUTRAL
         # Open markers of different shapes keep curves visible where they coincide.
         for (case, points), color, marker in zip(cases, shades, "osx^vD+", strict=False):
-            look = {"color": color, "marker": marker, "markersize": 4.5, "fillstyle": "none"}
+            look: dict[str, Any] = {
+                "color": color,
+                "marker": marker,
+                "markersize": 4.5,
+                "fillstyle": "none",
+            }
             panel.plot(points["radius"], points["theta"], lw=1.1, label=case, **look)
         title = str(setting).replace(": ", "\n")
         panel.set(xlabel="radius", ylabel="continuity", ylim=(-0.03, 1.03), title=title)

@@ -76,10 +76,9 @@ def _conclude(plan: Plan, values: Mapping[str, Any]) -> Findings:
     if reported.driver_dimension:
         claims.append(_driver_dimension(sweep, reported.driver_dimension))
     method = (
-        f"{len(plan.couplings)} couplings from 0 to {plan.couplings[-1]:g}. The measures take "
-        f"{plan.n:,} points of {' and '.join(system.observed)}, {plan.embedding}, "
-        f"{system.neighbors} neighbours and no Theiler window. The dimensions take "
-        f"{plan.n_states:,} true states. {' '.join(sweep.notes)}"
+        f"{len(plan.couplings)} couplings from 0 to {plan.couplings[-1]:g}, observed in "
+        f"{' and '.join(system.observed)}, with {plan.embedding} and {system.neighbors} "
+        f"neighbours. {' '.join(sweep.notes)}"
     )
     pictures = [
         Picture(
