@@ -122,6 +122,7 @@ def test_a_saved_table_reads_as_the_clean_one(form, river, save):
         {"header": False, "sep": " "},
         {"header": False, "sep": ";", "decimal": ","},
         {"header": ["0", "1"]},
+        {"header": ["51605", "51606"]},
         {"lineterminator": ",\n"},
         {"sep": "\t", "decimal": ","},
     ],
@@ -143,6 +144,13 @@ def test_a_missing_value_is_a_counted_gap(cell, index, row, river, save):
     river.iloc[row, 0] = np.nan
     np.testing.assert_allclose(record.values, river.to_numpy().T, rtol=1e-14)
     assert any("1 in level" in note for note in record.notes)
+
+
+@pytest.mark.usefixtures("either_parser")
+def test_a_blank_line_in_a_single_column_is_a_gap(river, save):
+    values = np.r_[river.flow, np.nan, river.flow]
+    path = save("\n".join(["flow", *map(str, values)]).replace("nan", ""))
+    np.testing.assert_array_equal(load(path).values, [values])
 
 
 def test_an_empty_row_without_time_is_a_gap(river, save):

@@ -55,6 +55,7 @@ def test_a_row_counter_is_no_series(name):
     ("name", "values"),
     [
         ("CO2", RISING),
+        ("population", 100 + N + 0.03 * Y),
         ("tips", np.cumsum(X > 0)),
         ("reaction time", 300 + 40 * Y),
         ("time", 300 + 40 * Y),
@@ -91,7 +92,7 @@ def test_an_age_that_may_be_a_lifetime_is_asked_about():
 
 def test_day_and_month_that_cannot_be_told_apart_are_asked_about():
     table = {"date": pd.date_range("2000", periods=120, freq="MS").strftime("%d/%m/%Y"), "x": X}
-    with pytest.raises(InputError, match="may be 2000-01-02 or 2000-02-01.*--dates dmy"):
+    with pytest.raises(InputError, match=r"may be 2000-01-02 or 2000-02-01.*--dates dmy"):
         load(table)
     assert load(table, dates="dmy").step.unit == "month"
 
@@ -206,3 +207,71 @@ def test_from_and_to_include_their_whole_period(river):
 def test_a_bad_option_is_explained(options, message, river):
     with pytest.raises(InputError, match=message):
         load(river, **options)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "step"),
+    [
+        (
+            "#YY MM DD hh mm x y\n#yr mo dy hr mn degT m/s",
+            "{day:%Y %m %d %H %M} {x} {y}",
+            "10 minutes",
+        ),
+        ("YEAR,DOY,x,y", "2020,{n},{x},{y}", "1 day"),
+        ("SEAS YR x y", "{season} {month:%Y} {x} {y}", "1 month"),
+        ("yyyy mm x y", "{month:%Y %m} {x} {y}{remark}", "1 month"),
+        ("", "{month:%Y %m} {year:.3f} {x} {y}", "1 month"),
+        ("time,x,y", "{day:%H:%M}.5,{x},{y}", "10 seconds"),
+    ],
+)
+def test_time_as_agencies_and_loggers_write_it(header, row, step, save):
+    days = pd.date_range("2020", periods=120, freq="10min")
+    months = pd.date_range("1990", periods=120, freq="MS")
+    lines = [
+        row.format(
+            n=n + 1,
+            day=days[n],
+            month=months[n],
+            year=1990 + (n + 0.5) / 12,
+            season="DJFMAMJJASONDJ"[n % 12 :][:3],
+            remark=" Provisional" if n > 115 else "",
+            x=X[n],
+            y=Y[n],
+        )
+        for n in N
+    ]
+    record = load(save("\n".join([header, *lines])))
+    np.testing.assert_array_equal(record.values, [X, Y])
+    assert record.step.describe(1) == step
+    assert not header or record.names == ("x", "y")
+
+
+def test_a_time_that_cannot_be_read_is_not_passed_over():
+    for name, spelling in ("date", "%Y年%m月%d日"), ("mois", "%d mois %m de %Y"):
+        table = {name: pd.date_range("2000", periods=120)[::-1].strftime(spelling), "x": X}
+        with pytest.raises(InputError, match=r"may be a time.*--dates"):
+            load(table)
+        np.testing.assert_array_equal(load(table, time=name, dates=spelling).values, [X[::-1]])
+        np.testing.assert_array_equal(load(table, time="none").values, [X])
+
+
+def test_labels_that_take_turns_are_asked_about():
+    table = {"year": 1900 + N // 2, "half": ["wet", "dry"] * 60, "x": X, "y": Y}
+    with pytest.raises(InputError, match=r"--group 'half'.*--wide 'half'.*--time none"):
+        load(table)
+    np.testing.assert_array_equal(load(table, time="none").values, [X, Y])
+
+
+@pytest.mark.parametrize(
+    "times", [1900 + N, pd.date_range("2020", periods=120).strftime("%m/%d/%y")]
+)
+def test_time_may_run_across_the_columns(times, save):
+    table = pd.DataFrame([X, Y], pd.Index(["Chad", "Peru"], name="Country"), times)
+    record = load(save(table.to_csv()))
+    assert record.names == ("Chad", "Peru")
+    np.testing.assert_array_equal(record.values, [X, Y])
+
+
+def test_series_in_rows_without_names_are_refused():
+    with pytest.raises(InputError, match="Transpose"):
+        load(np.array([X, Y]))

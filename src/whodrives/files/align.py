@@ -9,6 +9,7 @@ in a row is earlier than every sample in the next.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -149,17 +150,17 @@ def _as_measured(part: Samples, lead: Samples, periods: Periods | None) -> tuple
     if periods:
         return readings if as_readings > as_means + chance else means
     # A slow response also agrees with its driver's mean, so here only a near copy counts.
-    return means if as_means > max(as_readings + chance, np.arctanh(0.9)) else readings
+    return means if as_means > max(as_readings + chance, math.atanh(0.9)) else readings
 
 
 def _agreement(one: Samples, other: Samples) -> float:
     """Fisher's z of the strongest correlation between the changes in two sets of series."""
-    changes = [np.nan_to_num(np.diff(part.values[:20])) for part in (one, other)]
+    changes: list[Floats] = [np.nan_to_num(np.diff(part.values[:20])) for part in (one, other)]
     both = (changes[0] != 0).any(axis=0) & (changes[1] != 0).any(axis=0)
     a, b = (
         c[:, both] / (np.linalg.norm(c[:, both], axis=1, keepdims=True) + 1e-300) for c in changes
     )
-    return float(np.arctanh(min(np.abs(a @ b.T).max(), 0.9999)))
+    return math.atanh(min(float(np.abs(a @ b.T).max()), 0.9999))
 
 
 def _offset_note(part: Samples, lead: Samples, axis: Axis) -> list[str]:

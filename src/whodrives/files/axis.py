@@ -170,7 +170,7 @@ def _as_dates(name: str, column: Floats, unit: str) -> dates.Dates | None:
         return days
     if re.search("dat[eu]", name.lower()) and 10_000 < low <= high < 80_000:
         return dates.as_dates(np.round((column - _SERIAL_1970) * 86_400) * dates.SECOND)
-    for per_second in (1, 1000):
+    for per_second in (1, 1e3, 1e6, 1e9):
         if 3e8 < low / per_second <= high / per_second < 4e9 and unit in (UNKNOWN_UNIT, "second"):
             return dates.as_dates(column * (dates.SECOND / per_second))
     return None

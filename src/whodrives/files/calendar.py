@@ -1,9 +1,8 @@
-"""Dates that are spread over columns: year, month and day, or a table of years by months."""
+"""Dates that are spread over columns: year, month, day and so on."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from whodrives.files.table import Column, Table
 
 _PARTS = {
     "year": (1000, 3000, ("year", "yr", "yyyy", "yy", "jahr")),
-    "month": (1, 12, ("month", "mon", "mo", "mm", "monat")),
+    "month": (1, 12, ("month", "mon", "mo", "mm", "monat", "seas")),
     "day": (1, 31, ("day", "dd", "dy", "tag")),
     "hour": (0, 24, ("hour", "hh", "hr")),
     "minute": (0, 59, ("minute",)),
@@ -29,67 +28,45 @@ _PARTS = {
 """Each part's lowest and highest value, and its headings."""
 _PART_OF = {heading: part for part, (_, _, headings) in _PARTS.items() for heading in headings}
 _SECONDS_IN = {"hour": 3600, "minute": 60, "second": 1}
-_MONTH_NUMBERS = {month: n for n, month in enumerate(MONTHS, 1)}
-
-
-def unfold_months(table: Table) -> Table:
-    """A table of years by months as one monthly series; any other table as it is."""
-    numeric = table.of_kind("f")
-    years = [name for name in numeric[:1] + numeric[-1:] if _fits("year", table.columns[name])]
-    if len(numeric) < 13 or not years:
-        return table
-    months = _month_columns(numeric, table.columns[years[0]])
-    if months is None:
-        return table
-    year = np.repeat(table.columns[years[0]], 12)
-    name = table.source.split(".")[0]
-    columns = {
-        "date": dates.from_parts(year, np.tile(np.arange(1, 13), len(table))),
-        name: np.column_stack([table.columns[month] for month in months]).ravel(),
-        **{label: np.repeat(table.columns[label], 12) for label in table.of_kind("O")},
-    }
-    note = f"{table.source} is a table of years by months, read as the monthly series {name}."
-    remarks = [table.remarks[month] for month in months if month in table.remarks]
-    return replace(table, columns=columns, index=(), notes=[*table.notes, note, *remarks])
+_MINUTE = ("mm", "mn", "min", "mi")
+"""Headings that mean the minute only after an hour."""
+_SEASONS = ["djfmamjjasondj"[n : n + 3] for n in range(12)]
+"""Climate indices name a running mean after its three months."""
+_MONTH_NUMBERS = {name: n % 12 + 1 for n, name in enumerate([*MONTHS, *_SEASONS])}
 
 
 def calendar_parts(table: Table, asked: Collection[str]) -> dict[str, str]:
     """The columns that hold a year, a month, a day and so on."""
     first = next(iter(table.of_kind("f")), "")
-    if is_unnamed(first) and (parts := _unnamed_parts(table, asked)):
-        return parts
-    headed = {
-        _PART_OF.get(" ".join(words(name))): name for name in table.columns if name not in asked
-    }
-    return {
-        part: name
-        for part, name in headed.items()
-        if part and _fits(part, _as_numbers(table.columns[name]))
-    }
+    if is_unnamed(first) and (leading := _unnamed_parts(table, asked)):
+        return leading
+    parts: dict[str, str] = {}
+    for name, column in table.columns.items():
+        heading = " ".join(words(name))
+        part = "minute" if "hour" in parts and heading in _MINUTE else _PART_OF.get(heading)
+        if part and part not in parts and name not in asked and holds(part, _as_numbers(column)):
+            parts[part] = name
+    return parts
 
 
 def join_calendar(table: Table, parts: dict[str, str], day: str | None) -> Clock | None:
     """The clock of a `day` column and a time of day, or of year, month and day, if there is one."""
     value = {part: _as_numbers(table.columns[name]) for part, name in parts.items()}
-    used, seconds = table.of_kind("m")[:1], np.zeros(1)
-    if used:
-        seconds = table.columns[used[0]] / np.timedelta64(1, "s")
-    elif "hour" in parts:
-        used = [parts[part] for part in _SECONDS_IN if part in parts]
-        seconds = sum(
-            (value[part] * size for part, size in _SECONDS_IN.items() if part in parts), seconds
-        )
+    if clock := table.of_kind("m")[:1]:
+        time_of_day = table.columns[clock[0]]
+    else:
+        units = [part for part in _SECONDS_IN if part in parts and "hour" in parts]
+        clock = [parts[part] for part in units]
+        time_of_day = dates.as_durations(sum(value[part] * _SECONDS_IN[part] for part in units))
     if day is None and "year" in parts and parts.keys() & {"month", "quarter", "day of year"}:
-        days, used = _days(value), list(dict.fromkeys([*parts.values(), *used]))
-    elif (
+        return Clock.of_dates(_days(value) + time_of_day, *dict.fromkeys([*parts.values(), *clock]))
+    if (
         day is not None
-        and used
+        and clock
         and not (dates.as_numbers(table.columns[day]) % dates.DAY > 0).any()
     ):
-        days, used = table.columns[day], [day, *used]
-    else:
-        return None
-    return Clock.of_dates(days + np.round(seconds * dates.SECOND).astype("m8[us]"), *used)
+        return Clock.of_dates(table.columns[day] + time_of_day, day, *clock)
+    return None
 
 
 def _days(value: dict[str, Floats]) -> dates.Dates:
@@ -99,29 +76,14 @@ def _days(value: dict[str, Floats]) -> dates.Dates:
     return dates.from_parts(value["year"], month, value.get("day", 1))
 
 
-def _month_columns(names: list[str], years: Floats) -> list[str] | None:
-    spelled = {name[:3].lower(): name for name in names if name.isalpha()}
-    if spelled.keys() >= set(MONTHS):
-        return [spelled[month] for month in MONTHS]
-    if [name.lstrip("0") for name in names[1:13]] == [str(n) for n in range(1, 13)]:
-        return names[1:13]
-    # Without a header, there may be a column of yearly means after the months.
-    bare = len(names) <= 14 and all(map(is_unnamed, names)) and (np.diff(years) == 1).all()
-    return names[1:13] if bare else None
-
-
 def _unnamed_parts(table: Table, asked: Collection[str]) -> dict[str, str]:
     """Leading columns of year, month, day and hour, for as long as the times so far repeat."""
     parts = {}
     repeats = np.ones(len(table) - 1, dtype=bool)
     for part, name in zip(("year", "month", "day", "hour"), table.of_kind("f"), strict=False):
         column = table.columns[name]
-        if (
-            name in asked
-            or 3 * repeats.sum() < len(table)
-            or not _fits(part, column)
-            or share_in_order(column) < 0.7
-        ):
+        needed = 3 * repeats.sum() >= len(table)
+        if name in asked or not (needed and holds(part, column) and share_in_order(column) > 0.7):
             break
         parts[part] = name
         repeats &= np.diff(column) == 0
@@ -135,7 +97,8 @@ def _as_numbers(column: Column) -> Floats:
     return np.array([_MONTH_NUMBERS.get(str(cell)[:3].lower(), np.nan) for cell in column])
 
 
-def _fits(part: str, values: Floats) -> bool:
+def holds(part: str, values: Floats) -> bool:
+    """Whether all the values could be years, or months, or whichever `part` is."""
     low, high, _ = _PARTS[part]
     in_range = low <= np.fmin.reduce(values) and np.fmax.reduce(values) <= high
     return bool(in_range and not (np.floor(values) < values).any())

@@ -31,7 +31,10 @@ MISSING = frozenset(
 )
 """Spellings of a missing value, in lower case."""
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-CLOCK = r"(\d+):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt)?([+-]\d\d:?(?:\d\d)?)?"
+CLOCK = (
+    r"(\d+):(\d\d(?:\.\d+)?)(?::(\d\d(?:[.,]\d+)?))?"
+    r" ?([ap]m)? ?(?:z|utc|gmt)?([+-]\d\d:?(?:\d\d)?)?"
+)
 """A time of day: hours, minutes, seconds, the half of the day and the offset from UTC."""
 
 _MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]*\.?"

@@ -2,32 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 
 import numpy as np
 
-from whodrives.arrays import Floats
 from whodrives.errors import InputError
+from whodrives.files import timelike
 from whodrives.files.axis import Clock, read_clock
 from whodrives.files.calendar import calendar_parts, join_calendar
 from whodrives.files.names import find, is_unnamed, match, words
 from whodrives.files.options import Reading
-from whodrives.files.steps import even_slots, share_in_order, typical_gap, unit_named
 from whodrives.files.table import Table
 
-_TIME = {"time", "times", "date", "datetime", "timestamp", "year", "years", "yr", "age"}
-_TIME |= {"zeit", "datum", "jahr"}
-"""A name that ends in one of these words may be that of a time."""
-_TIME_ALONE = {"t", "epoch", "step", "timestep", "period", "generation", "elapsed", "depth", "doy"}
-_TIME_ALONE |= {"day", "days", "week", "month", "quarter", "hour", "hours", "minutes", "seconds"}
-_TIME_ALONE |= {"sec", "ms", "jd", "mjd", "yyyymm", "yyyymmdd", "cal", "bp", "ka", "kyr"}
-"""So may one of these words by itself: "day", but not "hottest day"."""
-_QUALIFIERS = {"number", "no", "index", "point", "stamp", "step", "utc", "in", "start", "end"}
-_QUALIFIERS |= {"ad", "ce", "cal", "bp", "yrbp", "ka", "kyr", "ma", "b2k", "ago", "corrected"}
-"""Words that may follow, as may units."""
-_COUNTERS = (["rownames"], ["row"], ["row", "names"], ["index"], ["unnamed", "0"])
-_SORTED = 0.85
-"""Time goes one way in at least this share of the rows; in the others a replicate starts."""
+_YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 
 
 def find_clocks(
@@ -39,40 +27,35 @@ def find_clocks(
     that the user `asked` for are series, whatever they look like.
     """
     numeric = {name: table.columns[name] for name in table.of_kind("f") if name not in asked}
+    stacked = bool(options.keys() & {"group", "groups", "wide"})
     parts = calendar_parts(table, asked)
-    named = [name for name, values in numeric.items() if _is_named_time(name, values, table)]
-    counters = [
-        name
-        for name, values in numeric.items()
-        if name not in named and _is_counter(name, values, options)
-    ]
-    time = options.get("time")
-    if time is None:
-        clocks = _choose(table, parts, named, counters, options)
-        if not clocks:
-            _ask_if_first_is_time(table, [*counters, *asked])
-    elif str(time).lower() == "none" and match(time, table.columns) is None:
-        clocks = []
-    else:
-        name = find(time, table.columns, table.source)
-        joined = join_calendar(table, parts, name if name in table.of_kind("M") else None)
-        clocks = [joined if joined and name in joined.columns else read_clock(table, name, options)]
-    calendar = [name for part, name in parts.items() if "year" in parts or words(name) == [part]]
-    echoes = [*named, *counters, *(calendar if "year" in parts or table.of_kind("M") else ())]
-    if clocks:
+    named, counters = [], []
+    for name, values in numeric.items():
+        if timelike.is_named_time(name, values, name in table.index):
+            named.append(name)
+        elif timelike.is_row_name(name, values) or timelike.is_ramp(values, stacked):
+            counters.append(name)
+
+    if "time" in options:
+        clocks = _given(table, parts, options)
+    elif not (clocks := _best(table, parts, named, options) or _counting(table, counters, options)):
+        _ask_if_unsure(table, [*counters, *asked])
+
+    echoes = [*named, *counters]
+    if "year" in parts or table.of_kind("M"):
+        echoes += [name for part, name in parts.items() if "year" in parts or words(name) == [part]]
+    unused = numeric.keys() - {name for clock in clocks for name in clock.columns}
+    for clock in clocks[:1]:
         echoes += [
-            name
-            for name, values in numeric.items()
-            if name not in named and _follows(values, clocks[0].times)
+            n for n in numeric if n in unused and timelike.repeats_time(numeric[n], clock.times)
         ]
-    used = {name for clock in clocks for name in clock.columns}
-    return clocks, [name for name in dict.fromkeys(echoes) if name in numeric and name not in used]
+    return clocks, [name for name in dict.fromkeys(echoes) if name in unused]
 
 
-def clock_of(series: str, clocks: list[Clock], table: Table) -> Clock:
+def clock_of(series: str, clocks: list[Clock], table: Table) -> Clock | None:
     """The clock that a series goes by: the one named like it, or the nearest to its left."""
-    if len(clocks) == 1:
-        return clocks[0]
+    if len(clocks) < 2:
+        return clocks[0] if clocks else None
     order = list(table.columns)
 
     def kinship(clock: Clock) -> tuple[int, bool, int]:
@@ -82,112 +65,65 @@ def clock_of(series: str, clocks: list[Clock], table: Table) -> Clock:
     return max(clocks, key=kinship)
 
 
-def _choose(
-    table: Table, parts: dict[str, str], named: list[str], counters: list[str], options: Reading
-) -> list[Clock]:
-    """Dates are the best time; then a column named as time; then a first column in even steps."""
-    dated = sorted(
-        table.of_kind("M"), key=lambda name: (name not in table.index, -_changes(table, name))
-    )
+def _given(table: Table, parts: dict[str, str], options: Reading) -> list[Clock]:
+    """The column that --time names, with those that complete it."""
+    if str(options["time"]).lower() == "none" and not match("none", table.columns):
+        return []
+    name = find(options["time"], table.columns, table.source)
+    joined = join_calendar(table, parts, name if name in table.of_kind("M") else None)
+    return [joined if joined and name in joined.columns else read_clock(table, name, options)]
+
+
+def _best(table: Table, parts: dict[str, str], named: list[str], options: Reading) -> list[Clock]:
+    """Dates are the best time, then times of day, then numbers that are named as time."""
+
+    def rank_dates(name: str) -> tuple[bool, int]:
+        return name not in table.index, -len(np.unique(table.columns[name][:1000]))
+
+    def rank_numbers(name: str) -> tuple[bool, ...]:
+        return name not in table.index, not timelike.time_words(name), "depth" in words(name)
+
+    dated = sorted(table.of_kind("M"), key=rank_dates)
     if joined := join_calendar(table, parts, dated[0] if dated else None):
         return [joined]
-    named = sorted(
-        named, key=lambda n: (n not in table.index, not _TIME & set(words(n)), "depth" in words(n))
-    )
-    if candidates := dated or table.of_kind("m") or named:
-        return [read_clock(table, name, options) for name in _siblings(table, candidates)]
-    first = next(iter(table.of_kind("f")), "")
-    if first not in counters or (
-        (np.diff(table.columns[first]) == 1).all() and table.columns[first][0] < 2
-    ):
-        return []
-    if words(first) in _COUNTERS and not (np.diff(table.columns[first]) > 0).all():
-        return []
-    return [read_clock(table, first, options)]
+    candidates = dated or table.of_kind("m") or sorted(named, key=rank_numbers)
+    return [read_clock(table, name, options) for name in _with_siblings(table, candidates)]
 
 
-def _siblings(table: Table, candidates: list[str]) -> list[str]:
-    """The best candidate, with those that are named alike and stand by series of their own."""
-    order, kind = list(table.columns), _TIME & set(words(candidates[0]))
-    alike = [name for name in candidates if kind and _TIME & set(words(name)) == kind]
-    places = np.sort([order.index(name) for name in alike])
+def _with_siblings(table: Table, candidates: list[str]) -> list[str]:
+    """The first candidate, with those that are named alike and stand by series of their own."""
+    if len(candidates) < 2:
+        return candidates
+    order, kind = list(table.columns), timelike.time_words(candidates[0])
+    alike = [name for name in candidates if kind and timelike.time_words(name) == kind]
+    places = sorted(map(order.index, alike))
     return alike if len(alike) > 1 and np.diff(places).min() > 1 else candidates[:1]
 
 
-def _changes(table: Table, name: str) -> int:
-    column = table.columns[name][:10_000]
-    return len(np.unique(column[~np.isnat(column)]))
+def _counting(table: Table, counters: list[str], options: Reading) -> list[Clock]:
+    """A counter in the first column, if it says more than the order of the rows does."""
+    if not counters or counters[0] != table.of_kind("f")[0]:
+        return []
+    name, values = counters[0], table.columns[counters[0]]
+    steps = np.diff(values)
+    numbers_rows = values[0] in (0, 1) and (steps == 1).all()
+    resorted = timelike.is_row_name(name, values) and (steps < 0).any()
+    return [] if numbers_rows or resorted else [read_clock(table, name, options)]
 
 
-def _is_named_time(name: str, values: Floats, table: Table) -> bool:
-    """Whether both name and values say time. A reaction time has the name alone."""
-    core = words(name) or [""]
-    while len(core) > 1 and core[-1] not in _TIME and _is_qualifier(core[-1]):
-        core.pop()
-    if name in table.index:
-        return core[-1] in _TIME or (name != "row" and share_in_order(values) > _SORTED)
-    if core[-1] not in _TIME and (len(core) > 1 or core[0] not in _TIME_ALONE):
-        return False
-    if share_in_order(values) > _SORTED:
-        return True
-    # The rows may be in any order, or the replicates very short.
-    sure = len(core) == 1 and (core[0] in _TIME or name == "t")
-    return sure and _is_even(np.unique(values[np.isfinite(values)]))
-
-
-def _is_qualifier(word: str) -> bool:
-    return word in _QUALIFIERS or word.isdecimal() or unit_named(word) is not None
-
-
-def _is_counter(name: str, values: Floats, options: Reading) -> bool:
-    """Whether a column numbers the rows or rises in even steps, which no measurement does."""
-    if words(name) in _COUNTERS and len(np.unique(np.floor(values))) == len(values):
-        return True
-    if not _starts_in_order(values):
-        return False
-    if options.keys() & {"group", "groups", "wide"}:
-        steps = np.diff(values)
-        return bool(np.isclose(steps, steps[0], atol=0).mean() > _SORTED)
-    return _is_even(values if values[1] > values[0] else values[::-1])
-
-
-def _starts_in_order(values: Floats) -> bool:
-    """A quick test that spares most series of a wide table the full one."""
-    first = values[:6].tolist()
-    return len(set(first)) == 6 and first in (sorted(first), sorted(first, reverse=True))
-
-
-def _is_even(times: Floats) -> bool:
-    if len(times) < 3 or not np.isfinite(times).all() or np.diff(times).min() <= 0:
-        return False
-    grid = even_slots(times, typical_gap(times))
-    return grid is not None and bool((np.diff(grid[0]) == 1).mean() > _SORTED)
-
-
-def _follows(values: Floats, times: Floats) -> bool:
-    """Whether a column is the time again, in another unit."""
-    if (
-        not _starts_in_order(values)
-        or not np.isfinite(values + times).all()
-        or times[0] == times[-1]
-    ):
-        return False
-    scaled = times[0] + (values - values[0]) * (
-        (times[-1] - times[0]) / (values[-1] - values[0] or 1)
-    )
-    return bool(np.abs(scaled - times).max() < np.median(np.abs(np.diff(times))) / 4)
-
-
-def _ask_if_first_is_time(table: Table, settled: list[str]) -> None:
-    name, values = next(iter(table.columns.items()))
-    unsure = is_unnamed(name) and table.source != "the array" and name not in settled
-    if (
-        unsure
-        and values.dtype.kind == "f"
-        and _starts_in_order(values)
-        and len(values) >= 20
-        and share_in_order(values) == 1
-    ):
+def _ask_if_unsure(table: Table, settled: list[str]) -> None:
+    """Going by row order is wrong if a column that was not recognised is the time after all."""
+    first, values = next(iter(table.columns.items()))
+    for name in table.of_kind("O"):
+        cells = table.columns[name][:20]
+        dated = name in (first, *table.index) and all(map(_YEAR.search, cells))
+        if len(set(cells)) > 1 and name not in settled and (dated or timelike.time_words(name)):
+            raise InputError(
+                f"{name} in {table.source} holds {cells[0][:40]!r}, which may be a time. If it is, "
+                "give --time COLUMN and its format, such as --dates %d.%m.%Y; if not, --time none."
+            )
+    unnamed = is_unnamed(first) and first not in settled and table.source != "the array"
+    if unnamed and timelike.never_turns(values):
         raise InputError(
             f"The first column of {table.source} has no name and never turns, so it may be time "
             "or a series. Give --time 1 if it is time, or --time none."

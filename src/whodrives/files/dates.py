@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from whodrives.arrays import Floats
 from whodrives.errors import InputError
-from whodrives.files.cells import CLOCK, MONTHS, spread
+from whodrives.files.cells import CLOCK, MONTHS, Kind, kind_of, spread
 
 Dates = NDArray[np.datetime64]
 DATE = np.dtype("datetime64[us]")
@@ -37,6 +37,18 @@ _RESPELLINGS: tuple[tuple[str, Any], ...] = (
 
 def parse_dates(name: str, cells: Sequence[str], order: str | None) -> Dates:
     """The cells as dates, NaT where one is none. `order` is "dmy", "mdy", "ymd" or a format."""
+    dates = _parse(name, cells, order)
+    unread = [cells[i] for i in np.flatnonzero(np.isnat(dates)).tolist()]
+    misfits = [cell for cell in unread if kind_of(cell) is Kind.DATE]
+    if len(misfits) > len(cells) / 50 or len(unread) == len(cells):
+        raise InputError(
+            f"In {name}, {(misfits or unread)[0].strip()!r} does not read as a date. Correct it, "
+            "or give --dates dmy, mdy, ymd or a format; or --time none to go by the rows."
+        )
+    return dates
+
+
+def _parse(name: str, cells: Sequence[str], order: str | None) -> Dates:
     if order and "%" in order:
         known = {cell: _strptime(cell.strip(), order) for cell in set(cells)}
         return np.array([known[cell] for cell in cells], dtype=DATE)
@@ -46,7 +58,7 @@ def parse_dates(name: str, cells: Sequence[str], order: str | None) -> Dates:
         except ValueError:
             pass
     days, clocks = zip(*map(_split_clock, cells), strict=True)
-    return _parse_days(name, days, order) + (parse_clocks(clocks) * SECOND).round().astype("m8[us]")
+    return _parse_days(name, days, order) + as_durations(parse_clocks(clocks))
 
 
 def parse_clocks(cells: Sequence[str]) -> Floats:
@@ -68,7 +80,7 @@ def from_parts(year: Floats, month: Any = 1, day: Any = 1, seconds: Any = 0) -> 
     months = (12 * (year - 1970) + month - 1).astype("m8[M]") + np.datetime64("1970-01")
     days = months.astype(DATE) + np.asarray(day - 1.0).astype("m8[D]")
     exists = (days.astype("M8[M]") == months) & (month >= 1) & (month <= 12)
-    dates = days + np.round(seconds * SECOND).astype("m8[us]")
+    dates = days + as_durations(seconds)
     return np.where(exists, dates, np.datetime64("NaT"))
 
 
@@ -110,6 +122,11 @@ def as_dates(times: Floats) -> Dates:
     return np.rint(times).astype(DATE)
 
 
+def as_durations(seconds: Any) -> NDArray[np.timedelta64]:
+    """Seconds as durations that can be added to dates, NaT for NaN."""
+    return np.rint(np.multiply(seconds, SECOND)).astype("m8[us]")
+
+
 def _split_clock(cell: str) -> tuple[str, str]:
     cell = cell.strip()
     found = ":" in cell and _CLOCK.search(cell)
@@ -121,6 +138,8 @@ def _seconds(cell: str) -> tuple[float, float]:
     if not (found := _CLOCK.match(cell)):
         return np.nan if cell else 0.0, 0.0
     hours, minutes, seconds, half, zone = found.groups("")
+    if "." in minutes:
+        return 60 * int(hours) + float(minutes), 0.0  # A stopwatch: 01:30.5.
     hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half else int(hours)
     local = 3600 * hour + 60 * int(minutes) + float(seconds.replace(",", ".") or 0)
     zone = zone.replace(":", "") or "+00"

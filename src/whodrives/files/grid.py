@@ -79,9 +79,10 @@ def _natural(samples: Samples, axis: Axis, usual_gap: float) -> _Grid:
             return _uniform(even[0], times[0], even[1], axis, exact=True)
     complete = times[~np.isnan(samples.values).any(axis=0)]
     size = steps.best_step(complete if 2 * len(complete) > len(times) else times, axis.unit is None)
+    step = steps.as_step(size, axis.unit).describe(1)
     note = (
-        f"The samples are uneven. Each went to the nearest point of a grid of "
-        f"{steps.as_step(size, axis.unit).describe(1)}, averaged where they met; --every sets another step."
+        f"The samples are uneven. Each went to the nearest point of a grid of {step}, "
+        "averaged where they met; --every sets another step."
     )
     return _uniform(*steps.centred_slots(times, size), size, axis, note=note)
 
@@ -91,7 +92,8 @@ def _given(times: Floats, size: float, axis: Axis) -> _Grid:
     if size < 0.6 * gap:
         usual = steps.as_step(gap, axis.unit).describe(1)
         raise InputError(
-            f"The samples are {usual} apart, so a step of {step.describe(1)} leaves only gaps. Give a longer --every."
+            f"The samples are {usual} apart, so a step of {step.describe(1)} leaves only gaps. "
+            "Give a longer --every."
         )
     note = f"Each value is the mean of the samples within {step.describe(1)}."
     if axis.unit is None and size % steps.MONTH == 0:
@@ -124,7 +126,7 @@ def _trading_days(times: Floats, market: np.busdaycalendar) -> _Grid:
         lambda n: as_numbers(np.busday_offset(days[0], n, "forward", busdaycal=market)),
         Step(1, "trading day"),
         exact=True,
-        note="These are trading days: weekends and holidays are not gaps, unless you give --every 1d.",
+        note="These are trading days: weekends and holidays are no gaps, unless with --every 1d.",
     )
 
 
@@ -134,6 +136,6 @@ def _shorten_gaps(slots: Ints, notes: list[str]) -> Ints:
     if slots[-1] - slots[0] <= room:
         return slots - slots[0]
     jumps = np.diff(slots)
-    longest = min(_LONGEST_GAP, room // np.count_nonzero(jumps > 1))
+    longest = min(_LONGEST_GAP, room // int((jumps > 1).sum()))
     notes.append(f"The times lie far apart; check them. Gaps were shortened to {longest:,} steps.")
     return np.concatenate([[0], np.cumsum(np.minimum(jumps, longest + 1))])

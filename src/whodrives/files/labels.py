@@ -17,6 +17,7 @@ from whodrives.files.table import Column, Table
 
 _REPLICATE = {"run", "rep", "replicate", "trial", "subject", "group", "experiment", "session"}
 _REPLICATE |= {"participant", "patient", "plot", "site", "station", "id", "batch", "segment"}
+_REPLICATE |= {"country", "city", "region", "location", "entity", "ticker", "symbol", "sensor"}
 FEW_REPEATS = 0.05
 """Up to this share of uneven samples may repeat a time, as when two were taken on one day."""
 _MANY_REPEATS = 0.2
@@ -92,10 +93,10 @@ def find_labels(
             ):
                 return labels
     elif known is None:
-        named = [name for name in table.of_kind("f") if _is_replicate(name)]
+        named = [name for name in table.of_kind("f") if names_replicates(name)]
         for labels in _candidates(table, table.of_kind("O") + named, taken):
             if labels.are_blocks and (
-                times is None or _is_replicate(labels.name) or _overlap(times, labels)
+                times is None or names_replicates(labels.name) or _overlap(times, labels)
             ):
                 return labels
     return None
@@ -104,7 +105,7 @@ def find_labels(
 def _candidates(table: Table, names: list[str], taken: Collection[str]) -> Iterator[Labels]:
     """The columns that could be labels: those named like replicates first, and then text."""
     for name in sorted(
-        names, key=lambda n: (not _is_replicate(n), table.columns[n].dtype != object)
+        names, key=lambda n: (not names_replicates(n), table.columns[n].dtype != object)
     ):
         column = table.columns[name]
         if name in taken or (column.dtype != object and (np.floor(column) < column).any()):
@@ -121,7 +122,8 @@ def _is_blank(column: Column) -> Bools:
     return column == "" if column.dtype == object else np.isnan(column)
 
 
-def _is_replicate(name: str) -> bool:
+def names_replicates(name: str) -> bool:
+    """Whether a column's name is that of a unit that an experiment or a survey repeats."""
     spelled = set(words(name)) - {"no", "number", "name"}
     return bool(spelled) and spelled <= _REPLICATE
 

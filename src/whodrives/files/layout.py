@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from whodrives.errors import InputError
 from whodrives.files.cells import COMMENT, VALUES, Kind, Row, is_comment, kind_of, spread
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|\S*[/°%$]\S*|\d+[sdn]|deg ?[CF]|[kcmµ]?[mgslVAWK]|pp[mb]v?|[hk]?Pa|bpm|units?|-"
+    r"|degT|yr|mo|dy|hr|mn|sec"
 )
 _TIME_HEADING = re.compile(r"date|time|year|datetime|timestamp", re.IGNORECASE)
 _SUMMARY = re.compile(r"\s*(grand )?(totals?|sum|mean|average)\s*:?\s*", re.IGNORECASE)
@@ -36,8 +38,9 @@ class Pattern:
         dates = [found[i] for i, kind in self.kinds.items() if kind is Kind.DATE]
         if (dates and Kind.DATE not in dates) or found[min(found)] is Kind.TEXT:
             return False
-        tally = Counter(found.values())
-        return tally[Kind.NUMBER] + tally[Kind.DATE] >= max(tally[Kind.TEXT], 1)
+        fitting = sum(found[i] is kind for i, kind in self.kinds.items())
+        blank = sum(kind is Kind.BLANK for kind in found.values())
+        return fitting >= max(len(found) - fitting - blank, 1)
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,10 @@ def find_layout(rows: list[Row], exact: bool = False) -> Layout | None:
     start = None if pattern is None else _find_start(rows, pattern)
     if pattern is None or start is None:
         return None
-    if start == 0 and _numbers_the_columns(rows[0]):
+    if start == 0 and _counts_the_columns(rows[0]):
         return Layout(pattern, [""] * pattern.width, start, start + 1)
+    if _is_numeric_header(rows[start], rows[start + 1 : start + 30], pattern):
+        return Layout(pattern, rows[start], start, start + 1)
     header = _find_header(rows[:start], pattern)
     if header is None:
         return Layout(pattern, [""] * pattern.width, None, start)
@@ -95,6 +100,8 @@ def split_tables(rows: list[Row], layout: Layout) -> list[list[Row]]:
 def rectangle(body: list[Row], layout: Layout, source: str) -> list[Row]:
     """The body without comments and blank lines, each row as wide as the header."""
     width = len(layout.names)
+    if width == 1 and 3 * body.count([]) < len(body):
+        body = [row or [""] for row in body]  # A spreadsheet saves an empty cell as a blank line.
     return [
         row if len(row) == width else _to_width(row, layout, source)
         for row in body
@@ -120,7 +127,7 @@ def _find_pattern(rows: list[Row], exact: bool) -> Pattern | None:
     if not sample:
         return None
     width = Counter(len(row) for row in reversed(sample)).most_common(1)[0][0]
-    kinds = {}
+    kinds: dict[int, Kind] = {}
     for column in range(min(width, _LOOKED_AT)):
         found = [kind_of(row[column]) for row in reversed(sample) if len(row) == width]
         common = Counter(kind for kind in found if kind is not Kind.BLANK).most_common(1)
@@ -152,7 +159,23 @@ def _is_flawed_data(row: Row, pattern: Pattern) -> bool:
     return any(kind_of(cell) is Kind.NUMBER or cell.lower() in ("na", "nan") for cell in row)
 
 
-def _numbers_the_columns(row: Row) -> bool:
+def _is_numeric_header(row: Row, below: list[Row], pattern: Pattern) -> bool:
+    """Whether a row of whole numbers names its columns: years, or stations unlike their values."""
+    below = [other for other in below if len(other) == len(row) and pattern.fits(other)]
+    if len(pattern.kinds) < 2 or not below or len(row) != pattern.width:
+        return False
+    cells = [row[i].strip() for i in pattern.kinds if row[i].strip().isdecimal()]
+    steps = {int(b) - int(a) for a, b in pairwise(cells)}
+    if len(cells) >= 10 and steps == {1}:
+        return True
+    fractional = all(any("." in other[i] for other in below) for i in pattern.kinds)
+    longer = all(
+        len(row[i]) > len(other[i].split(".")[0]) for i in pattern.kinds for other in below
+    )
+    return len(cells) == len(pattern.kinds) and min(steps) > 0 and fractional and longer
+
+
+def _counts_the_columns(row: Row) -> bool:
     """Whether a row is the header 0, 1, 2 that pandas gives to unnamed columns."""
     cells = row[1:] if row[0] == "" else row
     return len(cells) > 1 and cells == [str(n) for n in range(len(cells))]

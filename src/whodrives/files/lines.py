@@ -79,7 +79,16 @@ def _split_at_spaces(lines: list[str]) -> list[Row]:
             and not all(kind_of(cell) in VALUES for cell in row)
         ) or (i > layout.start and 1 < len(row) < len(extents) and not is_comment(row)):
             rows[i] = _by_position(lines[i], extents) or row
+        elif i > layout.start and _ends_in_remark(row, len(extents)):
+            rows[i] = row[: len(extents)]
     return rows
+
+
+def _ends_in_remark(row: Row, width: int) -> bool:
+    """Whether a row's extra cells are words after a value, such as "Provisional"."""
+    if len(row) <= width or any(kind_of(cell) in VALUES for cell in row[width:]):
+        return False
+    return kind_of(row[0]) in VALUES and kind_of(row[width - 1]) in VALUES
 
 
 def _by_position(line: str, extents: list[tuple[int, int]]) -> Row | None:

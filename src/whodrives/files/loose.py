@@ -122,13 +122,19 @@ def refuse_infinities(names: Sequence[str], values: Floats, rows: Ints) -> None:
     if (infinite := np.isinf(values)).any():
         series, time = np.unravel_index(infinite.argmax(), values.shape)
         raise InputError(
-            f"{names[series]} is infinite in data row {rows[time] + 1:,}. "
+            f"{names[int(series)]} is infinite in data row {rows[time] + 1:,}. "
             "Correct the value, or mark it as missing (NaN or an empty cell)."
         )
 
 
 def finish(record: Record) -> Record:
-    """Refuse infinities, and count the gaps in a note."""
+    """Refuse infinities and transposed data, and count the gaps in a note."""
+    series, times = record.values.shape
+    if times <= 5 and series >= 30:
+        raise InputError(
+            f"There are {series:,} series of {counted(times, 'value')} each. "
+            "Transpose the data: each column must be a series and each row a time."
+        )
     if np.isfinite(record.values).all():
         return record
     refuse_infinities(record.names, record.values, record.rows)
@@ -136,6 +142,6 @@ def finish(record: Record) -> Record:
     if not gaps.any():
         return record
     counts = listed(f"{gaps[i]:,} in {record.names[i]}" for i in np.flatnonzero(gaps))
-    times = counted(int((record.runs >= 0).sum()), "time")
-    note = f"Missing values, of {times}: {counts}. They stay gaps, which no delay vector crosses."
+    total = counted(int((record.runs >= 0).sum()), "time")
+    note = f"Missing values, of {total}: {counts}. They stay gaps, which no delay vector crosses."
     return replace(record, notes=(*record.notes, note))

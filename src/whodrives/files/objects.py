@@ -129,6 +129,7 @@ def _as_array(source: Any) -> Any:
     if array.ndim not in (1, 2):
         what = f"an array of shape {array.shape}" if array.ndim else f"a {type(source).__name__}"
         raise InputError(
-            f"Cannot read {what}. Pass a path, a DataFrame, a dict of series or an array of times by series."
+            f"Cannot read {what}. "
+            "Pass a path, a DataFrame, a dict of series or an array of times by series."
         )
     return array

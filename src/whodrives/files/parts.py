@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from whodrives.arrays import Floats, Ints
 from whodrives.errors import InputError
 from whodrives.files.axis import Clock
 from whodrives.files.clocks import clock_of, find_clocks
-from whodrives.files.labels import Labels, find_labels
+from whodrives.files.labels import Labels, find_labels, names_replicates
 from whodrives.files.names import counted, distinct, find, is_unnamed, listed, match
 from whodrives.files.options import Reading
 from whodrives.files.table import Table
+from whodrives.files.timelike import never_turns, time_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,8 @@ class Part:
     rows: Ints
     clock: Clock | None
     runs: Labels | None
+    label: str = ""
+    """In long format, the label of these rows."""
 
     def values(self) -> Floats:
         """A fresh array of (series, row)."""
@@ -37,160 +40,147 @@ class Part:
         return column if len(self.rows) == len(column) else column[self.rows]
 
 
+@dataclass
+class _Roles:
+    """What each column of a table is."""
+
+    clocks: list[Clock]
+    runs: Labels | None
+    wide: Labels | None
+    series: list[str]
+    unused: list[str]
+
+
 def split_table(
-    table: Table, options: Reading, others: list[Table], notes: list[str], as_given: bool
+    table: Table, others: list[Table], options: Reading, as_given: bool, notes: list[str]
 ) -> list[Part]:
-    """The table's series, in a part per clock and, in long format, per variable."""
-    wanted = options.get("columns") or ()
-    asked = {
-        name for item in wanted if (name := match(item, table.columns)) and name not in table.index
-    }
-    runs, wide = _given_labels(table, options, others)
-    given = {labels.name for labels in (runs, wide) if labels}
-    clocks, echoes = find_clocks(table, _own_time(table, options, others), asked | given)
-    echoes = [name for name in echoes if not (as_given and is_unnamed(name))]
-    taken = {*given, *echoes, *(name for clock in clocks for name in clock.columns)}
-    found = (
-        None
-        if runs and wide
-        else find_labels(table, clocks[0].times if clocks else None, runs or wide, taken | asked)
-    )
-    taken |= {*table.index, *([found.name] if found else [])}
+    """The table's series, in a part per clock and, in long format, per label."""
+    options = _for_this_table(table, others, options)
+    matches = {match(item, table.columns) for item in options.get("columns") or ()}
+    asked = {name for name in matches if name and name not in table.index}
+    roles = _find_roles(table, others, options, asked, as_given)
+    notes += _describe(table, roles, guessed="columns" not in options)
+    by_clock: dict[Clock | None, dict[str, str]] = {}
+    for name in roles.series:
+        by_clock.setdefault(clock_of(name, roles.clocks, table), {})[name] = name
+    rows = np.arange(len(table))
+    parts = [Part(table, series, rows, clock, roles.runs) for clock, series in by_clock.items()]
+    if roles.wide is None:
+        return parts
+    return _widen(parts, roles.wide, _value_columns(roles.series, asked))
+
+
+def _for_this_table(table: Table, others: list[Table], options: Reading) -> Reading:
+    """Among several files, an option that names a column applies to those that have it."""
+    own = options.copy()
+    for key in ("time", "group", "wide"):
+        wanted = options.get(key)
+        elsewhere = wanted is not None and any(match(wanted, other.columns) for other in others)
+        if elsewhere and not match(wanted, table.columns):
+            del own[key]  # type: ignore[misc]
+    return own
+
+
+def _find_roles(
+    table: Table, others: list[Table], options: Reading, asked: set[str], as_given: bool
+) -> _Roles:
+    runs, wide = _given_labels(table, options)
+    taken = {labels.name for labels in (runs, wide) if labels}
+    clocks, unused = find_clocks(table, options, asked | taken)
+    if as_given:
+        unused = [name for name in unused if not is_unnamed(name)]
+    taken.update(unused, *(clock.columns for clock in clocks))
+    times = clocks[0].times if clocks else None
+    found = None if runs and wide else find_labels(table, times, runs or wide, taken | asked)
+    taken.update(table.index, [found.name] if found else [])
+
     series = [name for name in table.of_kind("f") if name not in taken]
     if (labels := found or runs or wide) and not as_given:
-        echoes += (
-            fixed := [
-                n for n in series if n not in asked and not labels.varies_within(table.columns[n])
-            ]
-        )
-        series = [name for name in series if name not in fixed]
+        fixed = [n for n in series if n not in asked and not labels.varies_within(table.columns[n])]
+        series, unused = [name for name in series if name not in fixed], unused + fixed
     if not series:
-        raise _no_series(table, clocks)
-    if found and not wide and (runs or _is_long(found, asked or series, options, others)):
+        raise InputError(
+            f"{table.source} has no columns of numbers to analyse among {listed(table.columns)}. "
+            "Add a column per series, or name one with --columns."
+        )
+    if (
+        found
+        and not wide
+        and (runs or _is_long(found, _value_columns(series, asked), others, options))
+    ):
         wide = found
     elif found:
-        runs = found
-    notes += _describe(table, clocks, [] if wanted else echoes, taken, runs, wide)
-    by_clock: dict[Clock | None, dict[str, str]] = {}
-    for name in series:
-        by_clock.setdefault(clock_of(name, clocks, table) if clocks else None, {})[name] = name
-    parts = [
-        Part(table, names, np.arange(len(table)), clock, runs) for clock, names in by_clock.items()
-    ]
-    return _widen(parts, wide, asked) if wide else parts
+        runs = found if wide else _surely_replicates(found, table)
+    return _Roles(
+        clocks, runs, wide, series, unused + [n for n in table.of_kind("O") if n not in taken]
+    )
 
 
-def name_apart(parts: list[Part]) -> list[Part]:
-    """Series that would share a name, or have none, take that of their file."""
-    owners: dict[str, int] = {}
-    for part in parts:
-        for name in part.series:
-            owners[name] = owners.get(name, 0) + 1
-    taken: set[str] = set()
-
-    def renamed(name: str, part: Part) -> str:
-        if owners[name] > 1 or (is_unnamed(name) and len(part.series) == 1 < len(parts)):
-            stem = PurePath(part.table.source).stem
-            name = stem if len(part.series) == 1 else f"{stem} {name}"
-        *_, name = distinct([*taken, name]) if name in taken else [name]
-        taken.add(name)
-        return name
-
-    return [
-        replace(p, series={renamed(name, p): column for name, column in p.series.items()})
-        for p in parts
-    ]
-
-
-def _own_time(table: Table, options: Reading, others: list[Table]) -> Reading:
-    """Among several files, --time applies to those that have such a column."""
-    time = options.get("time")
-    if (
-        time is not None
-        and not match(time, table.columns)
-        and any(match(time, t.columns) for t in others)
-    ):
-        return options | {"time": None}
-    return options
-
-
-def _given_labels(
-    table: Table, options: Reading, others: list[Table]
-) -> tuple[Labels | None, Labels | None]:
+def _given_labels(table: Table, options: Reading) -> tuple[Labels | None, Labels | None]:
     """The replicates and the variables, as far as the user named them."""
 
     def labels(wanted: object) -> Labels | None:
-        elsewhere = any(match(wanted, other.columns) for other in others)
-        if wanted is None or (elsewhere and not match(wanted, table.columns)):
+        if wanted is None:
             return None
-        name = find(wanted, table.columns, table.source)
-        return Labels.in_column(table, name)
+        return Labels.in_column(table, find(wanted, table.columns, table.source))
 
+    wide = labels(options.get("wide"))
     if (groups := options.get("groups")) is not None:
-        return Labels.of("group", groups, len(table)), labels(options.get("wide"))
+        return Labels.of("group", groups, len(table)), wide
     # A panel's index is the replicate, then the time.
-    panel = table.index[0] if len(table.index) > 1 and "wide" not in options else None
-    if panel and (table.columns[panel].dtype.kind == "M" or {"time", "year"} & {panel.lower()}):
-        panel = None
-    return labels(options.get("group", panel)), labels(options.get("wide"))
+    outer = table.index[0] if len(table.index) > 1 and wide is None else None
+    if outer and (outer in table.of_kind("M") or time_words(outer)):
+        outer = None
+    return labels(options.get("group", outer)), wide
 
 
-def _is_long(
-    labels: Labels, series: set[str] | list[str], options: Reading, others: list[Table]
-) -> bool:
+def _value_columns(series: list[str], asked: set[str]) -> list[str]:
+    """The columns that hold the values, if the table is in long format."""
+    named = [name for name in series if name in asked]
+    return named or [name for name in series if name.lower() in ("value", "obs_value")] or series
+
+
+def _is_long(labels: Labels, values: list[str], others: list[Table], options: Reading) -> bool:
     """Whether the labels name variables rather than replicates."""
-    spelled = [str(label) for label in labels.values]
-    names = dict.fromkeys(
-        [*spelled, *(f"{label} {name}" for label in spelled[:1000] for name in list(series)[:100])]
-    )
-    if any(match(item, names) for item in options.get("columns") or ()):
+    if len(values) == 1 and not any(labels.name in other.columns for other in others):
         return True
-    return len(series) == 1 and not any(labels.name in other.columns for other in others)
+    starts = tuple(f"{label} ".casefold() for label in labels.values)
+    wanted = [item for item in options.get("columns") or () if not match(item, values)]
+    return any(f"{item} ".casefold().startswith(starts) for item in wanted)
 
 
-def _widen(parts: list[Part], labels: Labels, asked: set[str]) -> list[Part]:
-    """A part per label, its series named "Chicago", or "Chicago rain" if there are several."""
-    kept = [name for part in parts for name in part.series if name in asked or not asked]
-    return [
-        replace(part, rows=rows, series=series)
-        for label, rows in zip(distinct(labels.values), labels.rows().values(), strict=True)
-        for part in parts
-        if (
-            series := {
-                label if len(kept) == 1 else f"{label} {name}": name
-                for name in part.series
-                if name in kept
-            }
-        )
-    ]
-
-
-def _describe(
-    table: Table,
-    clocks: list[Clock],
-    echoes: list[str],
-    taken: set[str],
-    runs: Labels | None,
-    wide: Labels | None,
-) -> list[str]:
-    notes = []
-    if clocks and not table.index:
-        past = ", which counts into the past" if clocks[0].axis.backwards else ""
-        columns = listed(name for clock in clocks for name in clock.columns)
-        notes.append(f"Time in {table.source} is {columns}{past}.")
-    if unused := echoes + [name for name in table.of_kind("O") if name not in taken]:
-        notes.append(
-            f"Left out as text, counters, labels or other forms of time: {listed(unused)}."
-        )
-    if wide:
-        notes.append(f"Each {wide.name} is a series of its own: {listed(wide.values)}.")
-    if runs:
-        notes.append(f"Pooled {counted(len(runs.values), 'replicate')}, one per {runs.name}.")
-    return notes
-
-
-def _no_series(table: Table, clocks: list[Clock]) -> InputError:
-    remedy = "Name one with --columns, or add one" if clocks else "Add a column per series"
-    return InputError(
-        f"{table.source} has no columns of numbers to analyse among {listed(table.columns)}. {remedy}."
+def _surely_replicates(labels: Labels, table: Table) -> Labels:
+    """Labels that take turns could also be variables, or the seasons within each year."""
+    if labels.are_blocks or labels.name in table.index or names_replicates(labels.name):
+        return labels
+    raise InputError(
+        f"{table.source} has duplicate times, one for each {labels.name}. Give --group "
+        f"{labels.name!r} to pool them as replicates, --wide {labels.name!r} to make separate "
+        "series of them, or --time none to keep the order of the rows."
     )
+
+
+def _widen(parts: list[Part], labels: Labels, values: list[str]) -> list[Part]:
+    """A part per label, its series named "Chicago", or "Chicago rain" if it has several."""
+    widened = []
+    for label, rows in zip(distinct(labels.values), labels.rows().values(), strict=True):
+        for part in parts:
+            columns = [name for name in part.series if name in values]
+            series = {label if len(values) == 1 else f"{label} {name}": name for name in columns}
+            widened += [replace(part, series=series, rows=rows, label=label)] if series else []
+    return widened
+
+
+def _describe(table: Table, roles: _Roles, guessed: bool) -> Iterator[str]:
+    if roles.clocks and not table.index:
+        columns = listed(name for clock in roles.clocks for name in clock.columns)
+        past = ", which counts into the past" if roles.clocks[0].axis.backwards else ""
+        yield f"Time in {table.source} is {columns}{past}."
+    if not roles.clocks and guessed and never_turns(table.columns[first := roles.series[0]]):
+        yield f"{first} never turns, and is read as a series. If it is the time, give --time."
+    if roles.unused and guessed:
+        yield f"Left out as text, labels, counters or other forms of time: {listed(roles.unused)}."
+    if roles.wide:
+        yield f"Each {roles.wide.name} has its own series: {listed(roles.wide.values)}."
+    if roles.runs:
+        yield f"Pooled {counted(len(roles.runs.values), 'replicate')}, one per {roles.runs.name}."

@@ -35,7 +35,7 @@ class Samples:
 
     def present(self) -> Samples:
         """The samples in which any series has a value."""
-        return self.take(~np.isnan(self.values).all(axis=0))
+        return self.take(np.asarray(~np.isnan(self.values).all(axis=0)))
 
     def averaged(self, slots: Ints) -> tuple[Samples, Ints]:
         """The mean within each run of equal `slots`, and the slot of each mean.
@@ -85,7 +85,7 @@ def in_time_order(
 
 
 def split_by_rate(samples: Samples) -> list[Samples]:
-    """Set apart the series that fill only every so-manieth row, such as a monthly one among days."""
+    """Set apart the series that never fill two rows in a row, such as a monthly one among days."""
     present = ~np.isnan(samples.values)
     if len(present) == 1 or present.all():
         return [samples]

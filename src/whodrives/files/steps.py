@@ -89,7 +89,7 @@ def share_in_order(values: Floats) -> float:
         np.count_nonzero(values[1:] > values[:-1]),
         np.count_nonzero(values[1:] < values[:-1]),
     )
-    return max(ups, downs) / max(ups + downs, 1)
+    return max(int(ups), int(downs)) / max(int(ups + downs), 1)
 
 
 def even_slots(times: Floats, guess: float) -> tuple[Ints, float] | None:

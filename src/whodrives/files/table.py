@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from whodrives.errors import InputError
 from whodrives.files.cells import Kind, Row, kind_of, spread
-from whodrives.files.dates import SECOND, is_clock, parse_clocks, parse_dates
+from whodrives.files.dates import as_durations, is_clock, parse_clocks, parse_dates
 from whodrives.files.layout import Layout, rectangle, split_tables
 from whodrives.files.limits import check_shape
 from whodrives.files.loose import check_lengths
@@ -102,15 +102,10 @@ def from_columns(
     texts = {name: cells for name, cells in raw.items() if _is_text(cells)}
     samples = {name: [cells[i] for i in spread(len(cells), 50)] for name, cells in texts.items()}
     mark = decimal_mark(cell for sample in samples.values() for cell in sample) or mark
-    time = locate(options.get("time"), raw)
     for name, cells in texts.items():
-        own = options.get("decimal") or decimal_mark(samples[name]) or mark
-        if name == time and "%" in (options.get("dates") or ""):
-            raw[name] = parse_dates(name, cells, options.get("dates"))
-        elif (dates := _as_dates(name, cells, samples[name], options.get("dates"))) is not None:
-            raw[name] = dates
-        else:
-            raw[name] = _as_numbers(table, name, cells, own)
+        dates = _as_dates(table, name, samples[name], options)
+        own_mark = options.get("decimal") or decimal_mark(samples[name]) or mark
+        raw[name] = _as_numbers(table, name, cells, own_mark) if dates is None else dates
     return table
 
 
@@ -118,21 +113,23 @@ def _is_text(column: Any) -> bool:
     return not isinstance(column, np.ndarray) or column.dtype == object
 
 
-def _as_dates(name: str, cells: Sequence[str], sample: Row, order: str | None) -> Column | None:
-    kinds = Counter(map(kind_of, sample))
-    if kinds[Kind.DATE] <= kinds[Kind.NUMBER] + kinds[Kind.TEXT]:
+def _as_dates(table: Table, name: str, sample: Row, options: Reading) -> Column | None:
+    """The column as dates or times of day, if it holds those."""
+    cells: Any = table.columns[name]
+    kinds, order = Counter(map(kind_of, sample)), options.get("dates")
+    is_time = "time" in options and locate(options["time"], table.columns) == name
+    if kinds[Kind.DATE] <= kinds[Kind.NUMBER] + kinds[Kind.TEXT] and not (
+        is_time and "%" in (order or "")
+    ):
         return None
-    if 2 * sum(map(is_clock, sample)) > kinds[Kind.DATE]:
-        seconds = parse_clocks([cell.strip() or "?" for cell in cells])
-        return np.round(seconds * SECOND).astype("m8[us]")
-    dates = parse_dates(name, cells, order)
-    unread = [cells[i] for i in np.flatnonzero(np.isnat(dates)) if kind_of(cells[i]) is Kind.DATE]
-    if len(unread) > len(cells) / 50:
-        raise InputError(
-            f"In {name}, {unread[0].strip()!r} is not a date that fits the others. "
-            "Correct it, or say how dates are written: --dates dmy, mdy, ymd or a format."
-        )
-    return dates
+    if 2 * sum(map(is_clock, sample)) > kinds[Kind.DATE] > 0:
+        return as_durations(parse_clocks([cell.strip() or "?" for cell in cells]))
+    try:
+        return parse_dates(name, cells, order)
+    except InputError:
+        if "time" in options and not is_time:
+            return None  # Dates that go unused need not be understood.
+        raise
 
 
 def _as_numbers(table: Table, name: str, cells: Sequence[str], mark: str | None) -> Column:

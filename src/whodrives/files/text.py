@@ -138,6 +138,7 @@ def _parse(
             skipinitialspace=True,
             na_values=MISSING,
             low_memory=False,
+            skip_blank_lines=len(layout.names) > 1 or b"\r\r" in text,
         )
         commented = any(sign in text and b"\n" + sign in b"\n" + text for sign in (b"#", b"%"))
         ragged = layout.pattern.exact and frame.iloc[:, -1].hasnans

@@ -18,7 +18,7 @@ _MOST_HOLIDAYS = 0.1
 
 
 def trading_calendar(parts: list[Samples]) -> np.busdaycalendar | None:
-    """The days on which all the markets are open, if the slowest series are daily and rest weekly."""
+    """The days on which all markets are open, if the slowest series are daily and rest weekly."""
     if not 0.9 * DAY < max(typical_gap(part.times) for part in parts) < 1.1 * DAY:
         return None
     markets = [

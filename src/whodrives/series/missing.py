@@ -10,7 +10,19 @@ import numpy as np
 from whodrives.arrays import Bools, Floats, Ints
 from whodrives.series.record import Record
 
-_NINES = (99.0, 99.9, 99.99, 99.999, 999.0, 999.9, 999.99, 999.999, 9999.0, 9999.9, 9999.99)
+_NINES: tuple[float, ...] = (
+    99.0,
+    99.9,
+    99.99,
+    99.999,
+    999.0,
+    999.9,
+    999.99,
+    999.999,
+    9999.0,
+    9999.9,
+    9999.99,
+)
 _NINES += (99999.0, 99999.9, 999999.0, 9999999.0)
 _CODES = np.array([*_NINES, *(-nines for nines in _NINES), -9.99, -9.999, -32767.0, -32768.0])
 _CODES = np.union1d(_CODES, _CODES.astype(np.float32))  # Single precision holds -99.98999786.
