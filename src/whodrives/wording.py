@@ -30,9 +30,19 @@ def figure(value: object, digits: int = 4) -> str:
     return printable(str(value))
 
 
-def p_value(value: float) -> str:
-    """A p-value to two digits; the far tail of a test says no more than that it is small."""
-    return "< 0.0001" if value < 1e-4 else figure(value, 2)
+def p_value(value: float, relation: bool = False) -> str:
+    """A p-value to two digits; the far tail of a test says no more than that it is small.
+
+    With `relation`, it always begins with "<" or "=".
+    """
+    return "< 0.0001" if value < 1e-4 else "= " * relation + figure(value, 2)
+
+
+def share(value: float) -> str:
+    """A fraction as a percentage, with a decimal near either end."""
+    if math.isnan(value):
+        return "-"
+    return f"{max(value, 0):.{0 if 0.1 <= value <= 0.99 else 1}%}"
 
 
 def listing(words: Sequence[str], most: int = 8) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -24,6 +23,7 @@ SECTIONS = {
     },
     "One series": {
         "embed": "embed",
+        "markov-order": "embed",
         "dimension": "embed",
         "forecast": "forecast",
         "nonlinearity": "forecast",
@@ -45,16 +45,14 @@ class _Commands(click.Group):
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES or not find_spec(f"{__name__}.{_MODULES[cmd_name]}"):
+        if cmd_name not in _MODULES:
             return None
         module = import_module(f"{__name__}.{_MODULES[cmd_name]}")
         return guarded(getattr(module, cmd_name.replace("-", "_")))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in SECTIONS.items():
-            found = list(filter(None, (self.get_command(ctx, name) for name in names)))
-            if not found:
-                continue
+            found = filter(None, (self.get_command(ctx, name) for name in names))
             with formatter.section(heading):
                 formatter.write_dl([(f"{c.name:15}", c.get_short_help_str(70)) for c in found])
 

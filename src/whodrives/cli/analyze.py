@@ -1,13 +1,137 @@
 """The main job."""
 
+from __future__ import annotations
+
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
 import click
 
+import whodrives as wd
+from whodrives.cli import options, terminal
+from whodrives.cli.cluster import executor_at, scheduler_option
+from whodrives.cli.data import Data, data_options
+from whodrives.cli.options import Command
+from whodrives.cli.output import PATH, Output, check_file, output_options, print_json
+
+if TYPE_CHECKING:
+    from whodrives.analysis import Analysis
+    from whodrives.inference.network.result import Network
+
+_MOST_LINKS = 40
+_DEMO = Path("whodrives-demo.csv")
+
+
+@click.command(cls=Command)
+@click.option("--report", type=PATH, metavar="OUT.html", help="Write a page with the figures.")
+@click.option("--given", multiple=True, metavar="NAME...", help="Known common drivers.")
+@click.option("--alpha", default=0.05, metavar="P", help="The accepted rate of false links (0.05).")
+@click.option("--window", type=int, metavar="N", help="Also follow a pair in windows of N samples.")
+@click.option("--measure", metavar="NAME", help="For --window (prediction-gain).")
+@data_options
+@output_options
+@click.option("--graph", type=PATH, metavar="OUT.graphml", help="Save the links as GraphML.")
+@click.option("--checkpoint", type=PATH, metavar="DIR", help="Let a long network run resume.")
+@scheduler_option
+@options.workers
+@options.seed
+def analyze(
+    data: Data,
+    output: Output,
+    report: Path | None,
+    graph: Path | None,
+    scheduler: str | None,
+    given: tuple[str, ...],
+    **settings: Any,
+) -> None:
+    """Say who drives whom among the series in a file.
+
+    Two series get a verdict, and more get a network of direct links. Several files are joined on
+    time, and - reads standard input. No option is needed unless a message asks for it.
+    """
+    if report:
+        check_file(report, ".html", ".htm")
+    if graph:
+        check_file(graph, ".graphml")
+    with executor_at(scheduler) as executor:
+        result = wd.analyze(data.source, given=given, executor=executor, **data.options, **settings)
+    result = replace(result, call=shlex.join(click.get_current_context().meta[options.WORDS]))
+    if output.as_json:
+        print_json(result.to_dict())
+    else:
+        _show(result)
+    terminal.show_notes(result.notes)
+    _save(result, output, report, graph, settings["workers"])
+
 
 @click.command()
-def analyze() -> None:
-    """Say who drives whom among the series in a file."""
+@click.pass_context
+def demo(ctx: click.Context) -> None:
+    """Analyse generated data, and write its report.
+
+    Writes whodrives-demo.csv and whodrives-demo.html in the current folder.
+    """
+    from whodrives.demo import demo_table
+    from whodrives.report.export import write_table
+
+    write_table(demo_table(), _DEMO)
+    words = [str(_DEMO), "--report", str(_DEMO.with_suffix(".html"))]
+    story = f"Wrote {_DEMO}: generated counts, in which algae drive grazers 14 days later."
+    terminal.show_notes([story, f"Running: whodrives analyze {shlex.join(words)}"])
+    with analyze.make_context("analyze", words, parent=ctx) as inner:
+        analyze.invoke(inner)
 
 
-@click.command()
-def demo() -> None:
-    """Analyse generated data, and write its report."""
+def _show(result: Analysis) -> None:
+    from whodrives.inference.verdict.result import Direction
+    from whodrives.report import findings
+    from whodrives.report.facts import side_by_side
+
+    terminal.show_text(result.summary, bold=True)
+    terminal.show_text(findings.scope(result))
+    if isinstance(finding := result.finding, Direction):
+        click.echo()
+        terminal.show_facts([findings.evidence(way) for way in (finding.forward, finding.backward)])
+    else:
+        _show_links(finding)
+    if result.windows:
+        click.echo()
+        terminal.show_text(f"In sliding windows, the {result.windows[0].measure.label}:")
+        terminal.show_frame(side_by_side(result.windows))
+    click.echo()
+
+
+def _show_links(network: Network) -> None:
+    from whodrives.report import findings
+
+    for remark in findings.network_remarks(network):
+        terminal.show_text(remark)
+    if rows := findings.link_rows(network, network.pairs[:_MOST_LINKS]):
+        columns = len(findings.LINK_COLUMNS) - all(not row[-1] for row in rows)
+        click.echo()
+        terminal.show_table([row[:columns] for row in (findings.LINK_COLUMNS, *rows)])
+    if more := len(network.pairs) - len(rows):
+        terminal.show_text(f"... and {more:,} more, which --table, --json and --report give.")
+
+
+def _save(
+    result: Analysis, output: Output, report: Path | None, graph: Path | None, workers: int | None
+) -> None:
+    if output.table:
+        output.save_table(result.to_frame())
+    if graph:
+        from whodrives.report.export import write_graph
+
+        write_graph(result.to_networkx(), graph)
+        terminal.show_notes([f"Wrote {graph}."])
+    if report or output.figures:
+        from whodrives.report.page import make_sections, write_page
+
+        sections = make_sections(result, workers)
+        panels = {panel.name: panel.subject for section in sections for panel in section.panels}
+        output.save_figures({"verdict": result, **panels})
+        if report:
+            write_page(result, report, sections)
+            terminal.show_notes([f"Wrote {report}."])

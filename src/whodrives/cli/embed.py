@@ -29,11 +29,14 @@ _METHODS = ("simplex", "fnn", "mdop")
 @click.option("--max-dimension", default=10, metavar="E", help="The most coordinates (10).")
 @click.option("--delay", type=int, metavar="N", help="Of simplex and fnn; by default chosen.")
 @click.option("--max-delay", type=int, metavar="N", help="The longest delay to try.")
+@click.option("--as-printed", is_flag=True, help="mdop takes the greatest beta, not only a peak.")
 @options.theiler
 @data_options
 @output_options
 @options.workers
-def embed(data: Data, output: Output, methods: tuple[str, ...], **settings: Any) -> None:
+def embed(
+    data: Data, output: Output, methods: tuple[str, ...], as_printed: bool, **settings: Any
+) -> None:
     """The embedding that each method picks for a series.
 
     simplex takes the dimension that forecasts best, and fnn the least without false neighbours.
@@ -42,6 +45,7 @@ def embed(data: Data, output: Output, methods: tuple[str, ...], **settings: Any)
     from whodrives.cli.curves import curve_table
 
     record, (x,) = data.exactly(1)
+    settings["peaks_only"] = not as_printed
     choices, failures = [], []
     for method in dict.fromkeys(methods or _METHODS):
         try:
@@ -57,6 +61,20 @@ def embed(data: Data, output: Output, methods: tuple[str, ...], **settings: Any)
         rows=curve_table(choices),
         figures={f"embed-{choice.method}": choice for choice in choices},
     )
+
+
+@click.command("markov-order", cls=Command)
+@click.option("--max-order", type=int, metavar="N", help="The highest order to try (200).")
+@click.option("--horizon", type=int, metavar="N", help="The future steps that are compared.")
+@click.option("--as-printed", is_flag=True, help="The paper's cost, which has no minimum.")
+@options.theiler
+@data_options
+@output_options
+@options.workers
+def markov_order(data: Data, output: Output, as_printed: bool, **settings: Any) -> None:
+    """How many past values a series remembers."""
+    record, (x,) = data.exactly(1)
+    output.deliver(wd.markov_order(x, normalize=not as_printed, **settings), notes=record.notes)
 
 
 @click.command(cls=Command)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 MEASURE_NAMES = "crossmap, S, H, N, M, L, continuity, granger, transfer-entropy or prediction-gain"
+WORDS = "whodrives.words"
+"""The key in the context's `meta` of the command line as it was typed."""
 _OPTION = re.compile(r"-[-A-Za-z]")
 
 
@@ -27,6 +29,7 @@ class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = (p for p in self.params if isinstance(p, click.Option) and p.multiple)
         lists = {name for p in options if (p.metavar or "").endswith("...") for name in p.opts}
+        ctx.meta[WORDS] = ["whodrives", self.name, *args]
         spelled, listing = list[str](), None
         for previous, word in zip(["", *args], args, strict=False):
             if _OPTION.match(word) and previous not in lists:

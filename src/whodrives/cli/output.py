@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from whodrives.plot.canvas import Drawable
     from whodrives.results import Result
 
-JSON_FORMAT = 1
-
 
 @dataclass(frozen=True)
 class Output:
@@ -48,6 +46,7 @@ class Output:
         figures: Mapping[str, Drawable] | None = None,
     ) -> None:
         """Print and save results of one kind. `rows` hides or replaces their table on screen."""
+        from whodrives.analysis import JSON_FORMAT
         from whodrives.report.facts import facts, side_by_side, tidy
 
         notes = list(dict.fromkeys([*notes, *(note for r in results for note in r.notes)]))

@@ -38,7 +38,7 @@ def coupling(**settings: Any) -> None:
 
 
 @click.command("surrogate-test", cls=Command)
-@click.option("--null", metavar="NAME", help="shift, walk, fourier, iaaft or seasonal.")
+@click.option("--null", metavar="NAME", help="shift, trend, walk, fourier, iaaft or seasonal.")
 @click.option("--surrogates", "n_surrogates", default=199, metavar="N", help="How many (199).")
 @options.measure
 @_shared

@@ -83,8 +83,7 @@ def surrogate_test(result: SurrogateTest, ax: Axes) -> None:
     width = max(np.ptp(chance) / 14, np.ptp([*chance, result.value]) / 60) or 0.01
     counts, edges = np.histogram(chance, chance.min() + width * np.arange(-0.5, 15))
     ax.stairs(counts, edges, fill=True, color=style["color"], alpha=0.35, linewidth=0)
-    p = p_value(result.pvalue)
-    style["label"] += f", p {p}" if p.startswith("<") else f", p = {p}"
+    style["label"] += f", p {p_value(result.pvalue, relation=True)}"
     ax.axvline(result.value, **style)
     ax.set(xlabel=result.measure.label, ylabel=f"{result.null} surrogates")
     whole_ticks(ax.yaxis)

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from whodrives.plot.text import arrow, base_fonts
+from whodrives.plot.text import PREFERRED, arrow, base_fonts
 
 FORWARD, BACKWARD = "#0072b2", "#d55e00"
 INK, GREY, PALE = "#22272e", "#6e7781", "#d5d9de"
@@ -31,6 +31,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.titlelocation": "left",
     "axes.titlesize": 9,
+    "font.sans-serif": [*PREFERRED, "DejaVu Sans"],
     "font.size": 9,
     "legend.borderaxespad": 0.2,
     "legend.columnspacing": 1.2,

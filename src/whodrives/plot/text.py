@@ -10,7 +10,7 @@ from matplotlib.text import Text
 
 from whodrives.wording import printable
 
-_PREFERRED = ("Arial", "Helvetica", "Liberation Sans")
+PREFERRED = ("Arial", "Helvetica", "Liberation Sans")
 _BUNDLED = "DejaVu Sans"
 
 
@@ -30,9 +30,9 @@ def arrow(driver: str, response: str) -> str:
 
 @cache
 def base_fonts() -> list[str]:
-    """The sans serif that journals ask for, if it is installed, then Matplotlib's own."""
+    """The sans serif that journals ask for, if it is installed, then Matplotlib's, then any."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
-    return [*[name for name in _PREFERRED if name in installed][:1], _BUNDLED]
+    return [*[name for name in PREFERRED if name in installed][:1], _BUNDLED, "sans-serif"]
 
 
 def fit_fonts(figure: FigureBase) -> None:

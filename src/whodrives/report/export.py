@@ -1,4 +1,4 @@
-"""Tables as files."""
+"""Tables and graphs as files."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from whodrives.files.names import distinct
 from whodrives.runtime.output import replacing
 
 if TYPE_CHECKING:
+    import networkx as nx
     import pandas as pd
 
 
@@ -26,6 +27,14 @@ def write_table(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
         plain = all(str(cell).isascii() for cells in (frame, *texts.values()) for cell in cells)
         encoding = "utf-8" if plain else "utf-8-sig"
         frame.rename(columns=_inert).to_csv(draft, index=False, encoding=encoding)
+
+
+def write_graph(graph: nx.DiGraph[str], path: str | os.PathLike[str]) -> None:
+    """Save a graph as GraphML."""
+    import networkx as nx
+
+    with replacing(path) as draft:
+        nx.write_graphml(graph, draft)
 
 
 def _inert(cell: Any) -> Any:

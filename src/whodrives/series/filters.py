@@ -67,6 +67,17 @@ class Filters:
             record = replace(record, values=np.array(filtered), notes=(*record.notes, note))
         return record
 
+    def described(self) -> list[str]:
+        """A sentence for a paper's methods, if there are any filters."""
+        words = {
+            "linear": "linear detrending",
+            "difference": "differencing",
+            "season": "removal of the mean seasonal cycle",
+            "wavelet": f"removal of a {self.wavelet or 'db4'} wavelet approximation",
+        }
+        steps = ", then ".join(words[method] for method in self.methods)
+        return [f"The series first underwent {steps}."] * bool(steps)
+
     def _step(self, method: str, series: Floats) -> tuple[Callable[[Floats], Floats], float | None]:
         """The filter for one series, and its period if it has one."""
         if method == "season":

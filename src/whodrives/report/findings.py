@@ -1,0 +1,76 @@
+"""A verdict or a network as rows of text, for the terminal, the report and notebooks alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from whodrives.analysis import Analysis
+from whodrives.inference.verdict.result import Arrow, Direction
+from whodrives.wording import count, figure, listing, p_value, share
+
+if TYPE_CHECKING:
+    from whodrives.inference.network.result import Link, Network
+
+LINK_COLUMNS = ("driver", "link", "response", "effect", "delay", "p", "q", "explained by")
+_SIGNS = {"synchronized": "synchronized", "unclear": "unclear", "both": "-> (mutual)"}
+
+
+def scope(analysis: Analysis) -> str:
+    """How much was analysed, and how strictly."""
+    record, finding = analysis.record, analysis.finding
+    size = count(analysis.n_samples, "sample")
+    if record.step.unit != "step":
+        size += f", {record.step.describe(1)} apart"
+    if record.runs.max() > 0:
+        size += f", in {count(int(record.runs.max()) + 1, 'replicate')}"
+    if isinstance(finding, Direction):
+        p = p_value(finding.pvalue, relation=True)
+        return f"{size}. Test of independence: p {p} (alpha {finding.alpha:g})."
+    return (
+        f"{size}. False discovery rate {finding.alpha:g}, over {finding.n_tests:,} ordered pairs."
+    )
+
+
+def evidence(arrow: Arrow) -> dict[str, str]:
+    """What speaks for one direction, under the heading ""."""
+    return {
+        "": f"{arrow.driver} -> {arrow.response}",
+        "accepted": figure(arrow.accepted),
+        "p": p_value(arrow.pvalue),
+        "forecast error removed": share(arrow.effect),
+        "delay": arrow.delay_text or "-",
+        "interdependence L": f"{arrow.interdependence:.2f}",
+        "witnesses": ", ".join(arrow.witnesses) or "none",
+    }
+
+
+def link_rows(network: Network, links: Sequence[Link]) -> list[tuple[str, ...]]:
+    """The cells of `LINK_COLUMNS`."""
+    step = network.step
+    return [
+        (
+            link.driver,
+            _SIGNS.get(link.verdict, "->"),
+            link.response,
+            share(link.effect),
+            step.describe(link.delay / step.size) if link.delay > 0 else f"< {step.describe(1)}",
+            p_value(link.p),
+            p_value(link.q),
+            "" if link.direct else listing(link.explained_by, 4) or "other series",
+        )
+        for link in links
+    ]
+
+
+def network_remarks(network: Network) -> Iterator[str]:
+    """What the count of direct links leaves out."""
+    undirected = sum(pair.direct and pair.verdict == "unclear" for pair in network.pairs)
+    indirect = sum(not pair.direct for pair in network.pairs)
+    if undirected:
+        yield f"Linked, but with no clear direction: {count(undirected, 'pair')}."
+    if indirect:
+        yield f"Explained by other series: {count(indirect, 'link')}."
+    for label, groups in ("Synchronized", network.synchronized), ("Duplicates", network.duplicates):
+        if groups:
+            yield f"{label}: {'; '.join(map(listing, groups[:10]))}{'; ...' * (len(groups) > 10)}."

@@ -1,0 +1,123 @@
+"""The report's figures and their captions, section by section."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from whodrives.analysis import Analysis
+from whodrives.inference.network.result import Network
+from whodrives.inference.verdict.result import Direction, Removed
+from whodrives.plot.canvas import Drawable
+from whodrives.plot.networks import link_matrix
+from whodrives.plot.series import traces, windows_in_time
+from whodrives.plot.style import INK, color_of
+from whodrives.plot.verdicts import evidence_by_delay
+from whodrives.series.record import Record
+from whodrives.series.scale import standardize
+from whodrives.wording import listing, share
+
+_MOST_TRACES = 8
+_NOTABLE = 0.05
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A figure. Its `name` is that of its file."""
+
+    name: str
+    subject: Drawable
+    title: str
+    caption: str
+    wide: bool = False
+
+
+@dataclass(frozen=True)
+class Section:
+    """Figures under one heading."""
+
+    heading: str
+    panels: list[Panel]
+    text: str = ""
+    notes: list[str] = field(default_factory=list)
+
+
+def pair_sections(analysis: Analysis, verdict: Direction) -> Iterator[Section]:
+    """The series, and what the verdict itself saw in them."""
+    record, (x, y) = analysis.record.select([0, 1]), verdict.names
+    colors = color_of(x, y), color_of(y, x)
+    outliers = [np.flatnonzero(np.isin(record.rows + 1, r.outlier_rows)) for r in verdict.removed]
+    marks = " Crosses mark outliers, which were left out." * any(map(len, outliers))
+    as_read = partial(traces, record, colors, outliers)
+    panels = [Panel("series", as_read, "As read.", _gaps(record) + marks, wide=True)]
+    compared = _compared(analysis.record, verdict)
+    if _changed(record, verdict):
+        subject = partial(traces, compared, colors, [np.arange(0)] * 2)
+        caption = " ".join(["Standardized and prepared.", *map(_removed, verdict.removed)])
+        panels.append(Panel("series-compared", subject, "As compared.", caption, wide=True))
+    yield Section("The series", panels)
+
+    caption = (
+        "How surely the driver at each delay goes with what the response's own past fails to "
+        f"forecast. The dashed line is p = {verdict.alpha:g} for a single delay; the verdict asks "
+        "more, because it searched them all. A shaded band is the delay that it reports."
+    )
+    subject = partial(evidence_by_delay, verdict)
+    panels = [Panel("delays", subject, "Evidence by delay.", caption, wide=True)]
+    if analysis.windows:
+        caption = "Overlapping windows are not independent, and the curves carry no test."
+        subject = partial(windows_in_time, record, analysis.windows)
+        panels.append(Panel("windows", subject, "Sliding windows.", caption, wide=True))
+    yield Section("When the link acts", panels)
+
+
+def network_sections(analysis: Analysis, network: Network) -> Iterator[Section]:
+    """The matrix and the series."""
+    caption = (
+        "The share of the response's forecast error that the driver removes. A white cell has no "
+        "direct link with a clear direction."
+    )
+    panel = Panel("matrix", partial(link_matrix, network), "Direct links.", caption)
+    yield Section("The matrix", [panel] * bool(network.links))
+    record = analysis.record.select(range(min(len(analysis.series), _MOST_TRACES)))
+    shown = len(record.names)
+    title = "As read." if shown == len(analysis.series) else f"The first {shown}, as read."
+    subject = partial(traces, record, [INK] * shown, [np.arange(0)] * shown)
+    yield Section("The series", [Panel("series", subject, title, _gaps(record), wide=True)])
+
+
+def _gaps(record: Record) -> str:
+    if record.runs.max() > 0:
+        return "Replicates lie end to end. Grey bands are breaks and gaps, which nothing crosses."
+    gaps = np.isnan(record.values).any()
+    return "Grey bands are gaps, which are never filled." if gaps else "There are no gaps."
+
+
+def _compared(record: Record, verdict: Direction) -> Record:
+    """The series on the verdict's own time grid."""
+    times, between = verdict.times, verdict.times < 0
+    stamps = None if record.stamps is None else np.asarray(record.stamps)[times]
+    runs = np.where(between, -1, record.runs[times])
+    if stamps is None and not between.any():
+        stamps = times
+    return replace(record, names=verdict.names, values=verdict.series, runs=runs, stamps=stamps)
+
+
+def _changed(record: Record, verdict: Direction) -> bool:
+    """Whether the preparation did more than change the units."""
+    for before, after in zip(record.values[:, verdict.times], verdict.series, strict=True):
+        both = np.isfinite(before) & np.isfinite(after)
+        if np.corrcoef(standardize(before[both]), after[both])[0, 1] ** 2 < 1 - _NOTABLE:
+            return True
+    return False
+
+
+def _removed(removed: Removed) -> str:
+    parts = {"a trend": removed.trend, "cycles": removed.season}
+    found = [f"{name} ({share(part)})" for name, part in parts.items() if part >= _NOTABLE]
+    return f"Of the variance of {removed.name}, the verdict allows for {listing(found)}." * bool(
+        found
+    )
