@@ -136,6 +136,18 @@ def test_two_views_of_one_signal_get_no_direction(how):
     assert max(lead(first, second), lead(second, first)) < BEYOND_CHANCE
 
 
+@pytest.mark.parametrize(("fast", "slow", "offset"), [(4, 6, 0), (3, 7, 0), (6, 6, 2), (6, 6, 3)])
+def test_clocks_that_tick_apart_invent_no_direction_and_hide_none(fast, slow, offset):
+    rng = np.random.default_rng(4)
+    common = pd.Series(red_noise(rng, 30_000), pd.date_range("2020", periods=30_000, freq="h"))
+    x, y = (common + 0.3 * red_noise(rng, 30_000) for _ in range(2))
+    first, second = load({"x": x[::fast], "y": y[offset::slow]}).values
+    assert max(lead(first, second), lead(second, first)) < BEYOND_CHANCE
+    first, second = load({"x": x[::fast], "y": y.shift(14)[offset::slow]}).values
+    assert len(first) > 0.99 * 30_000 / slow
+    assert lead(first, second) > BEYOND_CHANCE
+
+
 def test_carrying_values_forward_would_fail_that_test():
     rng = np.random.default_rng(1)
     common = daily(red_noise(rng, 20_000))

@@ -10,173 +10,147 @@ in a row is earlier than every sample in the next.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from whodrives.arrays import Floats, Ints
+from whodrives.arrays import Bools, Floats
 from whodrives.errors import InputError
 from whodrives.files.axis import Axis
-from whodrives.files.dates import DAY, as_dates
 from whodrives.files.names import listed
+from whodrives.files.resample import (
+    Periods,
+    closest,
+    named_periods,
+    nearest,
+    period_means,
+    steps_ending_at,
+)
 from whodrives.files.samples import Samples
-from whodrives.files.steps import as_step, even_slots, month_numbers, months_apart, typical_gap
+from whodrives.files.steps import even_slots, typical_gap
+from whodrives.series.scale import near_one
 
-Periods = Callable[[Floats], Ints]
-"""Numbers the day, month, quarter or year in which each time falls."""
+_NEAR_COPY = math.atanh(0.9)
+_IN_STEP = math.atanh(0.3)
+_SIMULTANEOUS = 0.05
+"""Samples this share of a step apart are too close for either series to seem to lead."""
+_FEWEST_KEPT = 50
 
 
-def align(parts: list[Samples], axis: Axis, notes: list[str]) -> Samples:
+def align(parts: list[Samples], axis: Axis, may_thin: bool, notes: list[str]) -> Samples:
     """All the series at the same times, over the span in which at least two parts have values."""
     if len(parts) == 1:
         return parts[0]
-    gaps = [typical_gap(part.times) for part in parts]
-    slow = [part for part, gap in zip(parts, gaps, strict=True) if 1.2 * gap >= max(gaps)]
-    lead = max(
-        slow, key=lambda part: (_periods(part.times, axis) is not None, typical_gap(part.times))
-    )
-    periods = _periods(lead.times, axis)
-    times = _shared_times(lead, slow, periods)
-    placed = []
+    longest = max(typical_gap(part.times) for part in parts)
+    slow = [part for part in parts if 1.2 * typical_gap(part.times) >= longest]
+    pace = max(slow, key=lambda p: (bool(named_periods(p.times, axis)), typical_gap(p.times)))
+    periods = named_periods(pace.times, axis)
+    times = _shared_times(pace, slow, periods)
+
+    def place(part: Samples) -> Samples:
+        return period_means(part, times, periods) if periods else nearest(part, times)
+
+    paced, placed, kept = place(pace), [], np.ones(len(times), dtype=bool)
     for part in parts:
-        if part in slow:
-            moved = _period_means(part, times, periods) if periods else _nearest(part, times)
-            notes += [] if periods else _offset_note(part, lead, axis)
-        else:
-            moved, how = _as_measured(
-                part,
-                _period_means(lead, times, periods) if periods else _nearest(lead, times),
-                periods,
-            )
-            notes.append(
-                f"{listed(part.names)}: {how} of {listed(lead.names)}, which has fewer samples."
-            )
-        placed.append(moved)
-    shared = np.flatnonzero(sum(part.rows >= 0 for part in placed) >= 2)
-    if not len(shared):
-        spans = listed(
-            f"{p.names[0]} runs from {axis.spell(p.times[0])} to {axis.spell(p.times[-1])}"
-            for p in parts
+        moved, averaged = (
+            (place(part), bool(periods)) if part in slow else _as_measured(part, paced, periods)
         )
-        raise InputError(f"The series have no times in common: {spans}. Use records that overlap.")
-    names = [name for part in placed for name in part.names]
-    joined = Samples(names, np.vstack([part.values for part in placed]), times, _first_rows(placed))
-    return joined.take(np.arange(shared[0], shared[-1] + 1))
+        placed.append(moved)
+        if part not in slow:
+            how = "its mean over each step" if averaged else "its sample nearest to each time"
+            notes.append(f"{listed(part.names)}: {how} of {listed(pace.names)}, which is slower.")
+        if may_thin and not averaged and part is not pace and _agreement(moved, paced) > _IN_STEP:
+            kept = min(kept, _simultaneous(part, times), key=np.count_nonzero)
+    if not kept.all():
+        notes.append(
+            "The series move together but were sampled at different moments, so that the later "
+            f"would seem to lead. 1 sample in {1 / kept.mean():.0f} was kept; --every overrides."
+        )
+    return _joined(placed, _shared_span(placed, parts, axis) & kept)
 
 
-def _periods(times: Floats, axis: Axis) -> Periods | None:
-    """The periods that the times name, if they read as "that day" or "that month"."""
-    if (
-        axis.unit == "year"
-        and not axis.backwards
-        and typical_gap(times) == 1
-        and not (times % 1).any()
-    ):
-        return lambda moments: np.floor(moments + 1e-6).astype(np.int64)
-    if axis.unit is not None or (times % DAY).any():
-        return None
-    if (months := months_apart(times)) and 12 % months == 0:
-        days = as_dates(times).astype("M8[D]")
-        day_of_month = (days - days.astype("M8[M]")).astype(int) + 1
-        last = month_numbers(times + DAY) > month_numbers(times)
-        if (np.isin(day_of_month, (1, 15, 16)) | last).all():
-            return lambda moments: month_numbers(moments) // months
-    return (
-        (lambda moments: (moments // DAY).astype(np.int64)) if typical_gap(times) == DAY else None
-    )
-
-
-def _shared_times(lead: Samples, slow: list[Samples], periods: Periods | None) -> Floats:
-    """The lead's times, with its gaps filled from the series of the same even rate."""
-    times, gap = lead.times, typical_gap(lead.times)
+def _shared_times(pace: Samples, slow: list[Samples], periods: Periods | None) -> Floats:
+    """The times of the slowest part, with its gaps filled from others of the same even rate."""
+    times, gap = pace.times, typical_gap(pace.times)
     if periods:
         every = np.concatenate([times, *(part.times for part in slow)])
         return every[np.unique(periods(every), return_index=True)[1]]
-    for part in slow if even_slots(times, gap) else ():
-        apart = np.abs(part.times - times[_closest(times, part.times)]) > 0.9 * gap
+    for part in slow if gap and even_slots(times, gap) else ():
+        apart = np.abs(part.times - times[closest(times, part.times)]) > 0.9 * gap
         times = np.union1d(times, part.times[apart]) if apart.any() else times
     return times
 
 
-def _closest(times: Floats, moments: Floats) -> Ints:
-    """The index of the time closest to each moment; of two, the earlier."""
-    return np.searchsorted((times[:-1] + times[1:]) / 2 + 1e-6 * np.diff(times), moments)
-
-
-def _nearest(part: Samples, times: Floats) -> Samples:
-    """The sample nearest to each time, unless it is far away or nearer to another time."""
-    picks = _closest(part.times, times)
-    owners = len(times) - 1 - _closest(-times[::-1], -part.times[picks])
-    reach = min(0.501 * typical_gap(times), 3 * typical_gap(part.times) or np.inf)
-    slots = np.flatnonzero(
-        (owners == np.arange(len(times))) & (np.abs(part.times[picks] - times) <= reach)
-    )
-    return part.take(picks[slots]).spread(slots, times)
-
-
-def _period_means(part: Samples, times: Floats, periods: Periods) -> Samples:
-    """The mean over the period of each time."""
-    wanted, own = periods(times), periods(part.times)
-    inside = np.isin(own, wanted)
-    means, slots = part.take(inside).averaged(np.searchsorted(wanted, own[inside]))
-    return means.spread(slots, times)
-
-
-def _as_measured(part: Samples, lead: Samples, periods: Periods | None) -> tuple[Samples, str]:
-    """A faster series, measured as the lead was, and the words for how.
+def _as_measured(part: Samples, pace: Samples, periods: Periods | None) -> tuple[Samples, bool]:
+    """A faster part, measured as the slowest was; and whether that is as means.
 
     Stamps that name a period suggest means, and other stamps readings. But a monthly reading may
     be stamped on the first and a weekly mean on Sunday, and then the suggestion would shift one
     series by half a step. Where the series move together, their agreement shows the truth.
     """
-    readings = _nearest(part, lead.times), "the sample nearest to each time"
+    readings = nearest(part, pace.times)
+    means = period_means(part, pace.times, periods or steps_ending_at(pace.times))
+    as_readings, as_means = _agreement(readings, pace), _agreement(means, pace)
+    chance = 3 / math.sqrt(1 + np.count_nonzero((pace.rows >= 0) & (means.rows >= 0)))
     if periods:
-        means = _period_means(part, lead.times, periods), "the mean over each period"
+        averaged = as_readings <= as_means + chance
     else:
-        gap = typical_gap(lead.times)
-
-        def steps_ending(moments: Floats) -> Ints:
-            ends = np.searchsorted(lead.times, moments - 1e-6 * gap).clip(max=len(lead.times) - 1)
-            early = lead.times[ends] - moments
-            return np.where((early < 0.999 * gap) & (early > -1e-6 * gap), ends, -1)
-
-        means = (
-            _period_means(part, lead.times, steps_ending),
-            "the mean over the step up to each time",
-        )
-    as_readings, as_means = _agreement(readings[0], lead), _agreement(means[0], lead)
-    chance = 3 / np.sqrt(max(np.count_nonzero((lead.rows >= 0) & (means[0].rows >= 0)), 1))
-    if periods:
-        return readings if as_readings > as_means + chance else means
-    # A slow response also agrees with its driver's mean, so here only a near copy counts.
-    return means if as_means > max(as_readings + chance, math.atanh(0.9)) else readings
+        # A slow response also agrees with its driver's mean, so here only a near copy counts.
+        averaged = as_means > max(as_readings + chance, _NEAR_COPY)
+    return means if averaged else readings, averaged
 
 
 def _agreement(one: Samples, other: Samples) -> float:
     """Fisher's z of the strongest correlation between the changes in two sets of series."""
-    changes: list[Floats] = [np.nan_to_num(np.diff(part.values[:20])) for part in (one, other)]
-    both = (changes[0] != 0).any(axis=0) & (changes[1] != 0).any(axis=0)
-    a, b = (
-        c[:, both] / (np.linalg.norm(c[:, both], axis=1, keepdims=True) + 1e-300) for c in changes
-    )
-    return math.atanh(min(float(np.abs(a @ b.T).max()), 0.9999))
+    first, second = (np.diff(near_one(part.values[:20])) for part in (one, other))
+    both = ~np.isnan(first).all(axis=0) & ~np.isnan(second).all(axis=0)
+
+    def directions(changes: Floats) -> Floats:
+        changes = np.nan_to_num(changes[:, both])
+        return changes / (np.linalg.norm(changes, axis=1, keepdims=True) + 1e-300)
+
+    strongest = float(np.abs(directions(first) @ directions(second).T).max())
+    return math.atanh(min(strongest, 0.9999))
 
 
-def _offset_note(part: Samples, lead: Samples, axis: Axis) -> list[str]:
-    clock = replace(part, names=part.names[:1], values=part.times[None])
-    offsets = _nearest(clock, lead.times).values[0] - lead.times
-    offsets = offsets[~np.isnan(offsets)]
-    if not len(offsets) or abs(offset := np.median(offsets)) <= 0.1 * typical_gap(lead.times):
-        return []
-    return [
-        f"{listed(part.names)} is sampled {as_step(abs(offset), axis.unit).describe(1)} "
-        f"{'after' if offset > 0 else 'before'} {listed(lead.names)}; the later may seem to lead."
-    ]
+def _simultaneous(part: Samples, times: Floats) -> Bools:
+    """Every k-th of the even times, for the least k at which the part's samples are on time.
+
+    Two clocks may coincide at every k-th tick; if they never do, a long step dwarfs their offset.
+    """
+    stamps = nearest(replace(part, names=["time"], values=part.times[None]), times).values[0]
+    grid = even_slots(times, typical_gap(times))
+    kept = np.ones(len(times), dtype=bool)
+    if grid is None:
+        return kept
+    (slots, step), sampled = grid, ~np.isnan(stamps)
+    squares = ((stamps - times)[sampled] / step) ** 2
+    for stride in range(1, len(squares) // _FEWEST_KEPT + 1):
+        phases = slots[sampled] % stride
+        counts = np.bincount(phases)
+        errors = np.where(counts * stride > len(squares) / 2, np.bincount(phases, squares), np.inf)
+        errors /= np.maximum(counts, 1)
+        kept = slots % stride == errors.argmin()
+        if math.sqrt(errors.min()) <= _SIMULTANEOUS * stride:
+            break
+    return kept
 
 
-def _first_rows(parts: list[Samples]) -> Ints:
-    rows = parts[0].rows
-    for part in parts[1:]:
+def _shared_span(placed: list[Samples], parts: list[Samples], axis: Axis) -> Bools:
+    shared = np.sum([part.rows >= 0 for part in placed], axis=0) >= 2
+    if not shared.any():
+        spans = listed(
+            f"{part.names[0]} runs from {axis.spell(part.times[0])} to {axis.spell(part.times[-1])}"
+            for part in parts
+        )
+        raise InputError(f"The series have no times in common: {spans}. Use records that overlap.")
+    return np.logical_or.accumulate(shared) & np.logical_or.accumulate(shared[::-1])[::-1]
+
+
+def _joined(placed: list[Samples], kept: Bools) -> Samples:
+    rows = placed[0].rows
+    for part in placed[1:]:
         rows = np.where(rows < 0, part.rows, rows)
-    return rows
+    names = [name for part in placed for name in part.names]
+    values = np.vstack([part.values for part in placed])
+    return Samples(names, values, placed[0].times, rows).take(kept)

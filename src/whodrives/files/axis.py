@@ -112,7 +112,7 @@ def on_one_axis(clocks: list[Clock], sources: list[str]) -> list[Clock]:
     converted = []
     for clock, source in zip(clocks, sources, strict=True):
         unit, times = clock.axis.unit, clock.times
-        if axis.unit is None and unit == "year":
+        if axis.unit is None and unit == "year" and np.nanmax(np.abs(times)) < 10_000:
             times, unit = dates.as_numbers(dates.from_years(times)), None
         elif unit in UNITS and axis.unit in UNITS:
             times, unit = times * (UNITS[unit] / UNITS[axis.unit]), axis.unit

@@ -46,10 +46,10 @@ def onto_grid(
     market = trading_calendar(parts) if axis.unit is None and every is None else None
     if market is not None:
         parts = [part.take(np.is_busday(days_of(part.times), busdaycal=market)) for part in parts]
-    samples = align(parts, axis, notes).present()
+    samples = align(parts, axis, every is None, notes).present()
     if not len(samples.times):
         raise InputError("The series have too few times in common. Use records that overlap.")
-    if market is not None:
+    if market is not None and steps.typical_gap(samples.times) < 1.1 * DAY:
         grid = _trading_days(samples.times, market)
     elif every is not None:
         grid = _given(samples.times, every, axis)

@@ -141,4 +141,4 @@ def _overlap(times: Floats, labels: Labels) -> bool:
     spans = [
         np.fmax.reduce(times[rows]) - np.fmin.reduce(times[rows]) for rows in labels.rows().values()
     ]
-    return bool(np.nansum(spans) > 1.1 * (np.nanmax(times) - np.nanmin(times)))
+    return bool(np.nansum(spans) > 1.1 * (np.fmax.reduce(times) - np.fmin.reduce(times)))
