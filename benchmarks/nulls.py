@@ -1,4 +1,4 @@
-"""How often the default `surrogate_test` rejects on unrelated pairs: `python -m benchmarks.nulls`."""
+"""How often the default null rejects on unrelated pairs: `python -m benchmarks.nulls`."""
 
 import sys
 from functools import cache

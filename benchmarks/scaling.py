@@ -66,7 +66,7 @@ def report(x, y, given):
 
 FUNCTIONS = {
     **{m: measured(m) for m in ("crossmap", "M", "L", "continuity", "granger", "transfer-entropy")},
-    "gain": measured(wd.PredictionGain()),
+    "gain": measured("prediction-gain"),
     "matrix": lambda x, y, given: wd.coupling_matrix(np.c_[x, y, x[::-1], y[::-1]], **given),
     "surrogates": lambda x, y, given: wd.surrogate_test(x, y, rng=0, **given),
     "convergence": lambda x, y, given: wd.convergence(x, y, n_samples=10, rng=0, **given),

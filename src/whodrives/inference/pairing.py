@@ -21,6 +21,8 @@ from whodrives.selection.theiler import theiler_of
 Embeddings = Embedding | tuple[Embedding, Embedding] | None
 FEWEST_ROWS = 10
 _PRESENT = Embedding([0])
+_FORECASTS = 1000
+"""How many forecasts an embedding that nobody asked to see is judged on."""
 
 
 @result
@@ -76,7 +78,9 @@ class Reconstruction:
             # The series' own window, so that the choice is the same whatever its role.
             theiler = theiler_of(self.series).theiler
             try:
-                choice = uniform_embedding(self.series, theiler=theiler, workers=self.workers)
+                choice = uniform_embedding(
+                    self.series, theiler=theiler, workers=self.workers, queries=_FORECASTS
+                )
             except InputError as error:
                 raise InputError(f"{self.name}: {error}") from None
             chosen = choice.embedding

@@ -42,15 +42,11 @@ class Checkpoint:
     """The finished blocks of one run."""
 
     folder: Path
-    seed: int
-    """That of the run which began the work."""
     stamp: str
     """Stored in every block, so that one copied from another run is noticed."""
 
     @classmethod
-    def open(
-        cls, folder: str | os.PathLike[str], fingerprint: Mapping[str, Any], seed: int
-    ) -> Checkpoint:
+    def open(cls, folder: str | os.PathLike[str], fingerprint: Mapping[str, Any]) -> Checkpoint:
         """Begin a run in `folder`, or resume the one there if its fingerprint is the same.
 
         The fingerprint maps words for the user, such as "data", to what JSON can hold.
@@ -60,7 +56,7 @@ class Checkpoint:
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
                 with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
-                    json.dump({"format": FORMAT, "seed": seed, **fingerprint}, file, indent=1)
+                    json.dump({"format": FORMAT, **fingerprint}, file, indent=1)
                     file.flush()
                     os.fsync(file.fileno())
             text = path.read_bytes()
@@ -69,8 +65,8 @@ class Checkpoint:
             raise InputError(
                 f"Cannot keep a checkpoint in {folder}: {reason}. Give another folder."
             ) from error
-        seed = _check_manifest(text, fingerprint, path)
-        return cls(path.parent, seed, hashlib.sha256(text).hexdigest())
+        _check_manifest(text, fingerprint, path)
+        return cls(path.parent, hashlib.sha256(text).hexdigest())
 
     def load(self, name: str) -> Block | None:
         """The block; None if it is absent or damaged, as by a power cut, and must be redone."""
@@ -94,11 +90,11 @@ class Checkpoint:
         return self.folder / f"block-{name}.npz"
 
 
-def _check_manifest(text: bytes, fingerprint: Mapping[str, Any], path: Path) -> int:
-    """The seed of the stored run, if that run is this one."""
+def _check_manifest(text: bytes, fingerprint: Mapping[str, Any], path: Path) -> None:
+    """Refuse a stored run that is not this one."""
     try:
         stored = json.loads(text)
-        version, seed = stored["format"], int(stored["seed"])
+        version = stored["format"]
     except (ValueError, KeyError, TypeError):
         raise InputError(
             f"{path} is damaged or is no checkpoint of whodrives. Give another folder."
@@ -110,4 +106,3 @@ def _check_manifest(text: bytes, fingerprint: Mapping[str, Any], path: Path) -> 
             f"The checkpoint in {path.parent} is from a run that differs in: "
             f"{', '.join(changed)}. {_REMEDY}"
         )
-    return seed

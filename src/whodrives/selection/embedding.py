@@ -12,7 +12,7 @@ from whodrives.errors import check_choice, check_count
 from whodrives.files import load_series
 from whodrives.selection.choices import Curve, EmbeddingChoice
 from whodrives.selection.delay import delay_of
-from whodrives.selection.dimension import fnn_curve, simplex_curve
+from whodrives.selection.dimension import MOST_POINTS, fnn_curve, make_trial, simplex_curve
 from whodrives.selection.mdop import mdop_embedding
 from whodrives.selection.theiler import autocorrelation, theiler_of
 
@@ -67,21 +67,26 @@ def uniform_embedding(
     max_delay: int | None = None,
     theiler: int = 0,
     workers: int | None = None,
+    queries: int = MOST_POINTS,
 ) -> EmbeddingChoice:
-    """`choose_embedding` with even lags, for a checked series."""
+    """`choose_embedding` with even lags, for a checked series. Fewer `queries` are quicker."""
+
+    def judge(delay: int) -> Curve:
+        trial = make_trial(series, max_dimension, delay, theiler, queries, workers)
+        return simplex_curve(trial) if method == "simplex" else fnn_curve(trial)
+
     curves: tuple[Curve, ...] = ()
     notes: tuple[str, ...] = ()
-    judge = simplex_curve if method == "simplex" else fnn_curve
     if delay is None:
         spacing = delay_of(series, max_delay)
         delay, curves, notes = spacing.delay, spacing.curves, spacing.notes
-    curve = judge(series, max_dimension, check_count("delay", delay), theiler, workers)
+    curve = judge(check_count("delay", delay))
     if curves and method == "simplex":
         # In a noisy system, values a whole delay apart may have little to do with each other.
         wanted = 0.9 * autocorrelation(series, 1)[1]
         while delay > 1 and curve.y.max() < wanted:
             delay //= 2
-            curve = judge(series, max_dimension, delay, theiler, workers)
+            curve = judge(delay)
         if delay < spacing.delay:
             notes = (f"Shortened the delay from {spacing.delay}, at which forecasts are poor.",)
     if len(curve.x) < max_dimension:
