@@ -31,7 +31,6 @@ from whodrives.files.steps import even_slots, typical_gap
 from whodrives.series.scale import near_one
 
 _NEAR_COPY = math.atanh(0.9)
-_IN_STEP = math.atanh(0.3)
 _SIMULTANEOUS = 0.05
 """Samples this share of a step apart are too close for either series to seem to lead."""
 _FEWEST_KEPT = 50
@@ -59,8 +58,10 @@ def align(parts: list[Samples], axis: Axis, may_thin: bool, notes: list[str]) ->
         if part not in slow:
             how = "its mean over each step" if averaged else "its sample nearest to each time"
             notes.append(f"{listed(part.names)}: {how} of {listed(pace.names)}, which is slower.")
-        if may_thin and not averaged and part is not pace and _agreement(moved, paced) > _IN_STEP:
-            kept = min(kept, _simultaneous(part, times), key=np.count_nonzero)
+        if may_thin and not averaged and part is not pace:
+            on_time = _simultaneous(part, times)
+            if on_time.sum() < kept.sum() and _move_together(moved, paced):
+                kept = on_time
     if not kept.all():
         notes.append(
             "The series move together but were sampled at different moments, so that the later "
@@ -91,7 +92,7 @@ def _as_measured(part: Samples, pace: Samples, periods: Periods | None) -> tuple
     readings = nearest(part, pace.times)
     means = period_means(part, pace.times, periods or steps_ending_at(pace.times))
     as_readings, as_means = _agreement(readings, pace), _agreement(means, pace)
-    chance = 3 / math.sqrt(1 + np.count_nonzero((pace.rows >= 0) & (means.rows >= 0)))
+    chance = _chance(means, pace)
     if periods:
         averaged = as_readings <= as_means + chance
     else:
@@ -100,9 +101,22 @@ def _as_measured(part: Samples, pace: Samples, periods: Periods | None) -> tuple
     return means if averaged else readings, averaged
 
 
-def _agreement(one: Samples, other: Samples) -> float:
+def _move_together(one: Samples, other: Samples) -> bool:
+    """Whether two parts agree within a step, rather than not at all or mainly after a delay."""
+    at_once = _agreement(one, other)
+    delayed = (_agreement(one, other, lag) for lag in (-3, -2, -1, 1, 2, 3))
+    return at_once > _chance(one, other) and at_once > 0.7 * max(delayed)
+
+
+def _chance(one: Samples, other: Samples) -> float:
+    """Three standard errors of an agreement."""
+    return 3 / math.sqrt(1 + np.count_nonzero((one.rows >= 0) & (other.rows >= 0)))
+
+
+def _agreement(one: Samples, other: Samples, lag: int = 0) -> float:
     """Fisher's z of the strongest correlation between the changes in two sets of series."""
     first, second = (np.diff(near_one(part.values[:20])) for part in (one, other))
+    second = np.roll(second, lag, axis=1)
     both = ~np.isnan(first).all(axis=0) & ~np.isnan(second).all(axis=0)
 
     def directions(changes: Floats) -> Floats:
