@@ -81,14 +81,14 @@ def as_frame(dataset: Dataset) -> pd.DataFrame:
     import pandas as pd
 
     record, axis = dataset.record, dataset.axis
-    kept = record.runs >= 0
-    index = pd.RangeIndex(kept.sum())
+    kept = record.runs >= 0 if dataset.labels else slice(None)
+    index = pd.RangeIndex(len(record.runs[kept]))
     if axis is not None:
-        index = pd.Index(np.asarray(record.stamps)[kept], name=axis.name)
+        index = pd.Index(np.asarray(record.stamps)[kept], name=axis.name, copy=False)
     if dataset.labels:
         labels = pd.Index(dataset.labels, name=dataset.group)[record.runs[kept]]
         index = pd.MultiIndex.from_arrays([labels, index.rename(index.name or "row")])
-    values = record.values if kept.all() else record.values[:, kept]
+    values = record.values[:, kept]
     frame = pd.DataFrame(values.T, index=index, columns=list(record.names), copy=False)
     frame.attrs = {"notes": list(record.notes), "backwards": axis is not None and axis.backwards}
     return frame

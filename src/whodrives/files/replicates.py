@@ -63,8 +63,10 @@ def lay_out(
     steps = {step for _, step in grids}
     notes += remarks if len(steps) == 1 else [_OWN_STEPS]
     joined = _end_to_end([samples for samples, _ in grids], names)
-    runs = np.cumsum(spacers := np.isnan(joined.times))
-    runs[spacers] = -1
+    runs = np.zeros(len(joined.times), dtype=np.int64)
+    if len(grids) > 1:
+        spacers = np.isnan(joined.times)
+        runs = np.where(spacers, -1, np.cumsum(spacers))
     step = steps.pop() if len(steps) == 1 else Step()
     return Record(tuple(names), joined.values, joined.rows, runs, step, axis.stamps(joined.times))
 
