@@ -7,6 +7,7 @@ import argparse
 import tempfile
 import time
 import tracemalloc
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -153,6 +154,26 @@ def walks(options):
     return ours, None
 
 
+def verdicts(options):
+    """`synchronization` on 5,000 points against the conditional exponent, where that is clear."""
+
+    def ours():
+        tally = Counter()
+        for system in map(wd.systems.get, wd.systems.names()):
+            for coupling in system.couplings[1::3]:
+                if abs(exponent := system.conditional_lyapunov(coupling)) > 0.02:
+                    trial = system.simulate(coupling, 5000)
+                    found = wd.synchronization(
+                        trial.driver, trial.response, workers=options.workers
+                    )
+                    tally[exponent < 0, found.verdict != "none"] += 1
+        for name, locked in (("synchronized", True), ("not synchronized", False)):
+            called, total = tally[locked, True], tally[locked, True] + tally[locked, False]
+            print(f"  {name}: {called} of {total} called synchronized")
+
+    return ours, None
+
+
 def _command(options, names, **settings):
     def ours():
         with tempfile.TemporaryDirectory() as out:
@@ -178,7 +199,7 @@ def paper(options):
 
 JOBS = {
     job.__name__: job
-    for job in (continuity, markov, dimension, pipeline, walks, example, quick, paper)
+    for job in (continuity, markov, dimension, pipeline, walks, verdicts, example, quick, paper)
 }
 
 

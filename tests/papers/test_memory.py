@@ -8,7 +8,6 @@ import naive
 import whodrives as wd
 from benchmarks.papers import numpy_markov
 from whodrives.papers.nichkawde import rossler
-from whodrives.selection.mdop import mdop_embedding
 
 
 @pytest.fixture(scope="module")
@@ -71,8 +70,8 @@ def test_rossler_gets_the_papers_delays():
     _, first, second = wd.choose_embedding(x, "mdop", max_delay=50).embedding.lags
     assert 29 <= first <= 31
     assert 13 <= second <= 19
-    printed = mdop_embedding(x, 3, 50, 42, None, peaks_only=False)
-    assert printed.curves[1].y.argmax() == len(printed.curves[1].y) - 1
+    printed = wd.choose_embedding(x, "mdop", max_delay=50, peaks_only=False)
+    assert printed.embedding.lags[:3] == (0, first, 50)
 
 
 def test_the_markov_order_limits_the_delays(henon):

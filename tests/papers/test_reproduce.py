@@ -112,7 +112,7 @@ def test_the_store_refuses_other_files_settings_and_formats(tmp_path):
     with pytest.raises(wd.InputError, match=r"\(points\)"):
         Store(tmp_path / "ours", [replace(experiment, settings={"points": 2})], quick=False)
     (tmp_path / "ours/store/settings.json").write_text('{"format": 0, "quick": false}')
-    with pytest.raises(wd.InputError, match=r"\(format\)"):
+    with pytest.raises(wd.InputError, match=r"\(format, version\)"):
         Store(tmp_path / "ours", [experiment], quick=False)
 
 

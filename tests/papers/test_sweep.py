@@ -38,6 +38,12 @@ def test_two_directions_that_are_both_zero_have_not_merged():
     assert found.onset_by_exponent is None
 
 
+def test_a_response_with_a_free_phase_is_not_synchronized():
+    found = wd.coupling_sweep("rossler-0.5-2.515", [0.1, 0.6, 0.9], measures=[], n=500)
+    assert found.exponent[1] == pytest.approx(0, abs=0.003)
+    assert found.onset_by_exponent == 0.9
+
+
 def test_a_users_system_with_any_measures_and_any_workers():
     def filtered(x, y, c):
         return (3.9 * x[0] * (1 - x[0]),), (0.2 * y[0] + c * x[0],)

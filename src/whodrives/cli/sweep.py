@@ -66,7 +66,7 @@ def _show(result: Sweep) -> None:
     terminal.show_table(rows, right=[True] * len(rows[0]))
     driver = result.driver_dimension
     onsets = {
-        "the exponent is negative": result.onset_by_exponent,
+        "the exponent is clearly negative": result.onset_by_exponent,
         f"the dimension is near the driver's {driver:.2f}": result.onset_by_dimension,
         **{f"{name} is alike both ways": c for name, c in result.onset_by_merging.items()},
     }

@@ -34,6 +34,8 @@ SAME_DIMENSION = 0.3
 """How near the joint dimension must come to the driver's."""
 SAME_VALUE = 0.05
 """How near the two directions of a measure must come to each other."""
+_NEUTRAL = 0.02
+"""A response that keeps its own phase has an exponent of about 0, whose sign says nothing."""
 _REFERENCES = 3000
 
 
@@ -54,7 +56,7 @@ class Sweep(Result):
     """(2, couplings): the least and greatest local slope behind it."""
     driver_dimension: float
     onset_by_exponent: float | None
-    """The exponent is negative."""
+    """The exponent is negative, by more than 2% of the sweep's greatest positive one."""
     onset_by_dimension: float | None
     """The joint dimension is within 0.3 of the driver's."""
     onset_by_merging: dict[str, float | None]
@@ -208,7 +210,7 @@ class Plan:
             joint_dimension=joint,
             joint_slopes=slopes,
             driver_dimension=driver,
-            onset_by_exponent=self._onset(exponent < 0),
+            onset_by_exponent=self._onset(exponent < -_NEUTRAL * exponent.max(initial=0)),
             onset_by_dimension=self._onset(joint <= driver + SAME_DIMENSION),
             onset_by_merging={
                 name: self._onset(holds)

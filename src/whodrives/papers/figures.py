@@ -15,7 +15,7 @@ from whodrives.inference.sweep import Sweep
 from whodrives.plot import dynamics
 from whodrives.plot.canvas import PAGE_WIDTH, resize, split
 from whodrives.plot.choices import curve
-from whodrives.plot.style import GREY, NEUTRAL, legend
+from whodrives.plot.style import GREY, NEUTRAL, legend, whole_ticks
 from whodrives.selection import Curve
 from whodrives.systems import System
 
@@ -70,13 +70,15 @@ def continuity(table: pd.DataFrame, ax: Axes, *, ordered: bool = False) -> None:
 
 def series(prices: pd.DataFrame, fluctuations: pd.DataFrame, ax: Axes) -> None:
     """Each series with its wavelet trend, above what is left when that is taken away."""
-    panels = split(ax, 2, 2)
+    panels, years = split(ax, 2, 2), prices.index.year + prices.index.dayofyear / 366
     for name, upper, lower in zip(prices, panels[:2], panels[2:], strict=True):
-        upper.plot(prices[name], lw=0.5, color=GREY, label=name)
-        upper.plot(prices[name] - fluctuations[name], lw=1, color=NEUTRAL[0], label="trend")
-        lower.plot(fluctuations[name], lw=0.5, color=GREY)
+        upper.plot(years, prices[name], lw=0.5, color=GREY, label=name)
+        upper.plot(years, prices[name] - fluctuations[name], lw=1, color=NEUTRAL[0], label="trend")
+        lower.plot(years, fluctuations[name], lw=0.5, color=GREY)
         lower.set_title(f"{name} less its trend")
         legend(upper)
+        whole_ticks(upper.xaxis)
+        whole_ticks(lower.xaxis)
 
 
 def curves(named: Mapping[str, Curve], ax: Axes) -> None:

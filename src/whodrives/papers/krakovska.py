@@ -115,7 +115,7 @@ def _exponent(sweep: Sweep, onset: Range) -> Claim:
     found = sweep.onset_by_exponent
     return Claim(
         f"The response synchronizes at a coupling of {_span(onset)}.",
-        f"The conditional exponent stays negative {_from(found)}.",
+        f"The conditional exponent stays clearly negative {_from(found)}.",
         "The onset is within a step of the grid, or 10%; in part, within a factor of 1.5.",
         judge(_near(found, onset, sweep), _roughly(found, onset)),
     )

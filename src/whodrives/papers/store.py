@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from whodrives import __version__
 from whodrives.errors import InputError
 from whodrives.papers.experiment import Experiment
 from whodrives.runtime.output import replacing
@@ -19,7 +20,8 @@ class Store:
     def __init__(self, out: Path, experiments: list[Experiment], *, quick: bool) -> None:
         """Claim the folder `out`, unless it holds other files or work with other settings."""
         self._out, self._root = out, out / "store"
-        expected: dict[Path, dict[str, Any]] = {self._root: {"format": FORMAT, "quick": quick}}
+        common = {"format": FORMAT, "version": __version__, "quick": quick}
+        expected: dict[Path, dict[str, Any]] = {self._root: common}
         expected |= {self._root / each.name: dict(each.settings) for each in experiments}
         try:
             if out.exists() and not self._root.is_dir() and any(out.iterdir()):

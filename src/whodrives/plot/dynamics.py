@@ -59,7 +59,7 @@ def interaction_graph(ax: Axes, system: System) -> None:
         bend = f"arc3,rad={0.2 * ((b, a) in system.graph)}"
         tip = {"arrowstyle": "-|>", "shrinkA": 10, "shrinkB": 10, "connectionstyle": bend}
         ax.annotate("", places[b], places[a], arrowprops=tip | look)
-    ax.set(xlim=(-3.2, 3.2), ylim=(-1.4, 1.4))
+    ax.set(xlim=(-3.1, 3.6), ylim=(-1.4, 1.4))
     ax.set_axis_off()
 
 
@@ -90,13 +90,14 @@ def sweep(result: Sweep, ax: Axes) -> list[Axes]:
     _finish(dimension, "joint dimension", result.onset_by_dimension, "near the driver's")
     trace(exponent, result.exponent, INK)
     reference(exponent, y=0)
-    _finish(exponent, "conditional exponent", result.onset_by_exponent, "negative")
+    _finish(exponent, "conditional exponent", result.onset_by_exponent, "clearly negative")
     for spare in panels[count:]:
         spare.set_axis_off()
+    title = literal(result.system)
     if len(panels) > count:
-        panels[-1].legend(*ax.get_legend_handles_labels(), loc="center")
+        panels[-1].legend(*ax.get_legend_handles_labels(), loc="center", title=title)
     elif measures:
-        ax.legend(fontsize=7)
+        ax.legend(fontsize=7, title=title, title_fontsize=7)
     return panels[:count]
 
 
