@@ -16,6 +16,7 @@ from .inference.lags import lag_scan as lag_scan
 from .inference.matrix import coupling_matrix as coupling_matrix
 from .inference.multiview import multiview as multiview
 from .inference.network import network as network
+from .inference.partial import partial_cross_map as partial_cross_map
 from .inference.significance import surrogate_test as surrogate_test
 from .inference.sweep import coupling_sweep as coupling_sweep
 from .inference.synchronization import synchronization as synchronization

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+from charset_normalizer import from_bytes
 
 from whodrives.errors import InputError
 from whodrives.files.frames import from_arrays, from_frame
@@ -83,12 +84,7 @@ def _contents(source: str, stream: IO[Any] | gzip.GzipFile) -> bytes:
 
 
 def _as_utf8(source: str, data: bytes) -> bytes:
-    if not data.isascii():
-        from charset_normalizer import from_bytes
-
-        data = str(
-            from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best() or ""
-        ).encode()
+    data = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best() or "").encode()
     if not data or len(_CONTROL.findall(data[:1000])) > len(data[:1000]) / 50:
         raise InputError(
             f"{source} is not text or a known format. "
