@@ -23,6 +23,7 @@ nav:
       - embedding.md
       - measures.md
       - verbs.md
+      - nulls.md
       - forecasting.md
       - systems.md
       - papers.md

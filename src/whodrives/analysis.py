@@ -146,7 +146,7 @@ def analyze(
         level: of "wavelet"; by default 7.
         window: for a pair, also follow the coupling in sliding windows of this many samples.
         measure: for those windows; by default `PredictionGain()`.
-        rng: a seed or generator, for the network's and the report's random draws.
+        rng: a seed or generator, for the report's surrogates. The verdicts draw nothing.
         workers: threads; by default the cores that the process may use.
         executor: where to run a network's blocks of pairs, such as a Dask client's.
         checkpoint: a folder in which a network keeps finished blocks, so that it can resume.

@@ -10,6 +10,8 @@ from typing import IO, Any, TypeVar
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.ticker import MaxNLocator
 
 from whodrives.errors import InputError, check_choice
 from whodrives.plot.style import styled
@@ -63,6 +65,9 @@ def render(subject: Drawable, to: Path | IO[bytes], kind: str) -> None:
     with styled():
         figure = Figure(figsize=COLUMN)
         draw(subject, _first_axes(figure))
+        # Left to `savefig`, the layout would cost a whole drawing more.
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
         figure.savefig(to, format=kind, dpi=300, metadata=_METADATA[kind])
 
 
@@ -90,13 +95,20 @@ def split(ax: Axes, rows: int = 1, columns: int = 1) -> list[Axes]:
     gap = None if ax.figure.figure.get_layout_engine() else 0.45
     grid = place.subgridspec(rows, columns, wspace=gap, hspace=gap)
     ax.set_subplotspec(grid[0])
-    return [ax, *(ax.figure.add_subplot(grid[i]) for i in range(1, rows * columns))]
+    return [ax, *(_sparse(ax.figure.add_subplot(grid[i])) for i in range(1, rows * columns))]
 
 
 def _first_axes(figure: Figure) -> Axes:
     figure.set_gid(_OURS)
     figure.set_layout_engine("constrained")
-    return figure.add_subplot()
+    return _sparse(figure.add_subplot())
+
+
+def _sparse(ax: Axes) -> Axes:
+    """Few ticks read better, and ticks are most of the time that a small figure takes."""
+    for axis in ax.xaxis, ax.yaxis:
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    return ax
 
 
 def _painters(subject: Drawable) -> list[Painter]:

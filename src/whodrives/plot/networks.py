@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import FancyArrowPatch
+from matplotlib.patches import FancyArrowPatch, Rectangle
 
 from whodrives.arrays import Floats
 from whodrives.inference.network.result import Link, Network
@@ -29,7 +28,7 @@ _MEANINGS = {"synchronized": "synchronized", "unclear": "direction unclear"}
 
 @draws(Network)
 def graph(result: Network, ax: Axes) -> None:
-    """The direct links, wider for a larger effect. Of a large network, the surest."""
+    """The direct links, bolder for a larger effect. Of a large network, the surest."""
     direct = [pair for pair in result.pairs if pair.direct]
     names, links = _surest(result.names, direct)
     places = dict(zip(names := _linked_together(names, links), _circle(len(names)), strict=True))
@@ -63,6 +62,10 @@ def link_matrix(result: Network, ax: Axes) -> None:
     for link in links:
         effects[place[link.driver], place[link.response]] = link.effect
     matrix(ax, names, effects, "effect of the direct link")
+    # A sure link with a faint effect would otherwise look like none.
+    cells = [(place[link.response], place[link.driver]) for link in links]
+    for corner in np.add(cells, 0.5) if cells and len(names) <= MOST_NODES else ():
+        ax.add_artist(Rectangle(corner, 1, 1, fill=False, edgecolor=FORWARD, linewidth=0.6))
 
 
 def _surest(
@@ -80,6 +83,8 @@ def _surest(
 
 def _linked_together(names: list[str], links: Sequence[Link]) -> list[str]:
     """An order in which linked series are neighbours, so that few edges cross."""
+    import networkx as nx
+
     graph: nx.Graph[str] = nx.Graph()
     graph.add_nodes_from(names)
     graph.add_edges_from((link.driver, link.response) for link in links)
@@ -107,6 +112,7 @@ def _edge(ax: Axes, link: Link, start: Floats, end: Floats) -> None:
     # Bend toward the centre; the two arrows of a mutual link bend apart.
     inward = -np.sign(start[0] * end[1] - start[1] * end[0]) * 0.12
     bend = inward + 0.1 * (link.verdict == "both")
+    weight = np.clip(np.nan_to_num(link.effect, nan=0.5), 0, 1)
     edge = FancyArrowPatch(
         tuple(start),
         tuple(end),
@@ -115,7 +121,8 @@ def _edge(ax: Axes, link: Link, start: Floats, end: Floats) -> None:
         mutation_scale=9,
         shrinkA=4,
         shrinkB=4,
-        linewidth=0.6 + 1.8 * np.clip(np.nan_to_num(link.effect), 0, 1),
+        linewidth=0.6 + 2 * weight,
+        alpha=min(0.35 + 3 * weight, 1),
         zorder=1 + link.directed,
         **_LINES.get(link.verdict, _ARROW),
     )

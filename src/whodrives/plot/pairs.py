@@ -12,11 +12,13 @@ from whodrives.inference.convergence import Convergence
 from whodrives.inference.coupling import ContinuityCurve, Coupling
 from whodrives.inference.lags import LagScan
 from whodrives.inference.pairing import PairResult
+from whodrives.inference.partial import PartialCrossMap
 from whodrives.inference.significance import SurrogateTest
 from whodrives.inference.windows import SlidingCoupling
 from whodrives.plot.canvas import COLUMN, PAGE_WIDTH, draws, resize
 from whodrives.plot.style import direction_style, legend, log_ticks, mark, reference, whole_ticks
-from whodrives.wording import figure, p_value
+from whodrives.plot.text import literal
+from whodrives.wording import figure, listing, p_value
 
 _MOST_DOTS = 45
 
@@ -24,12 +26,25 @@ _MOST_DOTS = 45
 @draws(Coupling)
 def coupling(result: Coupling, ax: Axes) -> None:
     """The value, as a dot on a stem."""
+    _stem(
+        ax, result.value, result.measure.label, direction_style(ax, result.driver, result.response)
+    )
+
+
+@draws(PartialCrossMap)
+def partial_cross_map(result: PartialCrossMap, ax: Axes) -> None:
+    """The skill, and what is left of it given the other series."""
     style = direction_style(ax, result.driver, result.response)
+    _stem(ax, result.skill, "cross-map skill", style)
+    given = {"label": f"given {literal(listing(result.given, 3))}", "markerfacecolor": "white"}
+    _stem(ax, result.partial_skill, "cross-map skill", style | given)
+
+
+def _stem(ax: Axes, value: float, quantity: str, style: dict[str, Any]) -> None:
     row = len(ax.get_legend_handles_labels()[0])
-    ax.plot([0, result.value], [row, row], "-o", markevery=[1], markersize=6, **style)
-    at = (result.value, row)
-    ax.annotate(figure(result.value, 3), at, (0, 6), textcoords="offset points", ha="center")
-    ax.set(yticks=[], ylim=(row + 0.6, -0.9), xlabel=result.measure.label)
+    ax.plot([0, value], [row, row], "-o", markevery=[1], markersize=6, **style)
+    ax.annotate(figure(value, 3), (value, row), (0, 6), textcoords="offset points", ha="center")
+    ax.set(yticks=[], ylim=(row + 0.6, -0.9), xlabel=quantity)
     ax.margins(x=0.1)
     ax.spines["left"].set_visible(False)
     reference(ax, x=0)
@@ -83,9 +98,9 @@ def surrogate_test(result: SurrogateTest, ax: Axes) -> None:
     width = max(np.ptp(chance) / 14, np.ptp([*chance, result.value]) / 60) or 0.01
     counts, edges = np.histogram(chance, chance.min() + width * np.arange(-0.5, 15))
     ax.stairs(counts, edges, fill=True, color=style["color"], alpha=0.35, linewidth=0)
-    style["label"] += f", p {p_value(result.pvalue, relation=True)}"
+    style["label"] += f", p {p_value(result.pvalue, relation=True)} ({result.null} null)"
     ax.axvline(result.value, **style)
-    ax.set(xlabel=result.measure.label, ylabel=f"{result.null} surrogates")
+    ax.set(xlabel=result.measure.label, ylabel="surrogates")
     whole_ticks(ax.yaxis)
     legend(ax)
 

@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from whodrives.plot.text import PREFERRED, arrow, base_fonts
 
@@ -31,6 +31,8 @@ _SETTINGS: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.titlelocation": "left",
     "axes.titlesize": 9,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "font.sans-serif": [*PREFERRED, "DejaVu Sans"],
     "font.size": 9,
     "legend.borderaxespad": 0.2,
@@ -98,7 +100,7 @@ def mark(ax: Axes, x: float, y: float, color: str = INK) -> None:
 
 def whole_ticks(axis: Axis) -> None:
     """Tick only whole numbers."""
-    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
 def log_ticks(axis: Axis) -> None:
@@ -106,4 +108,4 @@ def log_ticks(axis: Axis) -> None:
     low, high = sorted(axis.get_view_interval())
     axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
-    axis.set_minor_formatter(NullFormatter())
+    axis.set_minor_locator(NullLocator())

@@ -27,7 +27,7 @@ from whodrives.report.panels import Panel, Section
 from whodrives.selection import EmbeddingChoice, choose_embedding
 from whodrives.selection.delay import typical_stretch
 
-MOST_SAMPLES = 1500
+MOST_SAMPLES = 1200
 """These figures come from a stretch of this length, so their cost does not grow with the record."""
 SURROGATES, LIBRARIES = 99, 30
 _RADII = (0.02, 0.04, 0.06, 0.09, 0.12, 0.16, 0.2)
@@ -58,7 +58,7 @@ def classic_sections(verdict: Direction, seed: int, workers: int | None) -> Iter
         ]
 
     text = (
-        "These are for comparison with other studies, and the verdict does not rest on them. With "
+        "These are for comparison with other studies; the verdict runs tests of its own. With "
         "noise or a delay they often favour the wrong direction, and a strong one-way link is "
         "significant both ways."
     )
@@ -113,7 +113,7 @@ def _reconstruction(
     colors = color_of(*names), color_of(*names[::-1])
     for i, role in enumerate("xy"):
         subject = partial(attractor, names[i], values[i], lags[i], colors[i])
-        caption = f"Two of its {lags[i].dimension} coordinates."
+        caption = f"The first two coordinates of its states ({lags[i]})."
         yield Panel(f"attractor-{role}", subject, f"The attractor of {names[i]}.", caption)
 
     def curves(which: int, ax: Axes) -> None:

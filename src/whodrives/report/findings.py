@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from whodrives.analysis import Analysis
+from whodrives.inference.verdict.arrows import WITNESSES
 from whodrives.inference.verdict.result import Arrow, Direction
 from whodrives.wording import count, figure, listing, p_value, share
 
@@ -41,7 +42,7 @@ def evidence(arrow: Arrow) -> dict[str, str]:
         "forecast error removed": share(arrow.effect),
         "delay": arrow.delay_text or "-",
         "interdependence L": f"{arrow.interdependence:.2f}",
-        "witnesses": ", ".join(arrow.witnesses) or "none",
+        **{f"witness: {name}": figure(name in arrow.witnesses) for name in WITNESSES},
     }
 
 

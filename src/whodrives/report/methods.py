@@ -6,6 +6,7 @@ import re
 
 from whodrives import __version__
 from whodrives.analysis import Analysis
+from whodrives.inference.network import explain as network
 from whodrives.inference.verdict.result import Direction
 from whodrives.wording import count, listing
 
@@ -13,20 +14,19 @@ _PAIR = (
     "Each series was forecast from its own past, allowing for trend and season, and it was tested "
     "whether the other's past improves that forecast, with a correction for the search over delays."
 )
-_NETWORK = f"{_PAIR} False discoveries were controlled over all ordered pairs."
 _CLASSICS = (
     "For comparison, the figures show convergent cross mapping (Sugihara et al. 2012) and its scan "
     "over lags (Ye et al. 2015), the rank interdependence L (Chicharro and Andrzejak 2009), linear "
     "Granger causality (Granger 1969) and the continuity statistic (Nichkawde)."
 )
 _CLASSIC_REFERENCES = (
-    "Chicharro D, Andrzejak RG (2009). Reliable detection of directional couplings using rank "
+    "Chicharro, D. and Andrzejak, R. G. (2009). Reliable detection of directional couplings using rank "
     "statistics. Physical Review E 80, 026217.",
-    "Granger CWJ (1969). Investigating causal relations by econometric models and cross-spectral "
+    "Granger, C. W. J. (1969). Investigating causal relations by econometric models and cross-spectral "
     "methods. Econometrica 37, 424-438.",
-    "Nichkawde C. Model-free measure of coupling from embedding principle.",
-    "Sugihara G et al. (2012). Detecting causality in complex ecosystems. Science 338, 496-500.",
-    "Ye H et al. (2015). Distinguishing time-delayed causal interactions using convergent cross "
+    "Nichkawde, C. Model-free measure of coupling from embedding principle.",
+    "Sugihara, G. et al. (2012). Detecting causality in complex ecosystems. Science 338, 496-500.",
+    "Ye, H. et al. (2015). Distinguishing time-delayed causal interactions using convergent cross "
     "mapping. Scientific Reports 5, 14750.",
 )
 
@@ -34,7 +34,9 @@ _CLASSIC_REFERENCES = (
 def methods(analysis: Analysis, classics: bool) -> tuple[str, list[str]]:
     """A paragraph for a paper, and what it cites."""
     finding = analysis.finding
-    METHODS, REFERENCES = _PAIR if isinstance(finding, Direction) else _NETWORK, ()
+    METHODS, REFERENCES = (
+        (_PAIR, ()) if isinstance(finding, Direction) else (network.METHODS, network.REFERENCES)
+    )
 
     step = analysis.record.step
     spacing = f", {step.describe(1)} apart" * (step.unit != "step")

@@ -77,8 +77,8 @@ def pair_sections(analysis: Analysis, verdict: Direction) -> Iterator[Section]:
 def network_sections(analysis: Analysis, network: Network) -> Iterator[Section]:
     """The matrix and the series."""
     caption = (
-        "The share of the response's forecast error that the driver removes. A white cell has no "
-        "direct link with a clear direction."
+        "The share of the response's forecast error that the driver removes. Outlined cells are "
+        "the direct links with a clear direction."
     )
     panel = Panel("matrix", partial(link_matrix, network), "Direct links.", caption)
     yield Section("The matrix", [panel] * bool(network.links))

@@ -1,0 +1,135 @@
+"""The report, as a file and in a browser."""
+
+import shutil
+from base64 import b64decode
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import whodrives as wd
+from whodrives.plot.series import _extremes
+from whodrives.report import classics
+from whodrives.report.page import make_sections
+
+PANELS = {
+    *("series", "delays", "attractor-x", "attractor-y", "embedding-delay", "embedding-dimension"),
+    *("convergence", "lag-scan", "null-crossmap", "null-L", "null-granger", "continuity"),
+}
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory, chain, awkward_names):
+    folder = tmp_path_factory.mktemp("reports")
+    table = chain.set_axis([*awkward_names, "long" * 30], axis=1)
+    for name, columns in ("pair", [0, 1]), ("network", [0, 1, 2, 3]):
+        wd.write_report(wd.analyze(table.iloc[:, columns]), folder / f"{name}.html")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("Chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+@pytest.mark.parametrize("kind", ["pair", "network"])
+def test_the_page_stands_alone_fits_and_keeps_names_as_text(
+    browser, reports, awkward_names, kind, width
+):
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    requests, errors = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto((reports / f"{kind}.html").as_uri())
+    assert [url for url in requests if not url.startswith("data:")] == [page.url]
+    assert not errors
+    assert page.title() != "hit"
+    assert all(name in page.inner_text("table") for name in awkward_names[:2])
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    pictures = page.evaluate("[...document.images].map(image => image.src.split(',')[1])")
+    texts = "".join("".join(ElementTree.fromstring(b64decode(p)).itertext()) for p in pictures)
+    assert awkward_names[1] in texts
+
+
+def test_the_page_has_every_part_and_prints(browser, reports):
+    page = browser.new_page()
+    page.goto((reports / "pair.html").as_uri())
+    assert " drives " in page.inner_text("h1")
+    assert set(page.evaluate("[...document.querySelectorAll('figure')].map(f => f.id)")) >= PANELS
+    assert f"whodrives {wd.__version__} (seed 0)" in page.inner_text("#methods")
+    assert 3 <= page.pdf(format="A4").count(b"/Type /Page\n") <= 6
+
+
+def test_links_sort_by_value(browser, reports):
+    page = browser.new_page()
+    page.goto((reports / "network.html").as_uri())
+    for falling in False, True:
+        page.click("button:text-is('effect')")
+        effects = [float(cell[:-1]) for cell in page.locator("td:nth-child(4)").all_inner_texts()]
+        assert len(set(effects)) > 1
+        assert effects == sorted(effects, reverse=falling)
+
+
+def test_figures_are_the_reports_own(run):
+    run("analyze pair.csv --figures out/deep --window 200 --measure granger")
+    assert {path.stem for path in Path("out/deep").iterdir()} >= PANELS | {"verdict", "windows"}
+
+
+@pytest.mark.parametrize("kind", ["short", "replicates", "gappy", "two-valued"])
+def test_awkward_records_get_a_report(tmp_path, chain, kind):
+    table, options = chain[["a", "b"]], {}
+    if kind == "short":
+        table = table[:24]
+    elif kind == "replicates":
+        options["groups"] = np.arange(400) // 10
+    elif kind == "gappy":
+        table = table.mask(np.random.default_rng(0).random(table.shape) < 0.25)
+    else:
+        table = (table > 0) * 1.0
+    analysis = wd.analyze(table, **options)
+    wd.write_report(analysis, tmp_path / "out.html")
+    assert f"<h1>{analysis.summary}</h1>" in (tmp_path / "out.html").read_text("utf-8")
+
+
+def test_a_long_record_gets_its_usual_measures_from_a_stretch_without_gaps(monkeypatch, chain):
+    monkeypatch.setattr(classics, "MOST_SAMPLES", 150)
+    table = chain[["a", "b"]].copy()
+    table.loc[100:120, "a"] = np.nan
+    *_, states, measures = make_sections(wd.analyze(table))
+    assert "from sample 121 to 270" in states.text
+    assert all(r.n_points <= 150 for panel in measures.panels for r in panel.subject)
+
+
+def test_a_long_series_keeps_its_spikes_in_a_small_figure():
+    values = np.random.default_rng(0).normal(size=1_000_003)
+    values[[5, 777_777]], values[2000:9000] = (50, -50), np.nan
+    shown = _extremes(values)
+    assert len(shown) <= 4000
+    assert {5, 777_777} <= set(shown)
+    assert np.isnan(values[shown]).any()
+
+
+def test_a_report_never_replaces_data(folder):
+    with pytest.raises(wd.InputError, match=r"\.html"):
+        wd.write_report(wd.analyze("pair.csv"), "pair.csv")
+    assert len(pd.read_csv("pair.csv")) == 400
+
+
+def test_notebooks_get_a_short_escaped_table(chain, awkward_names):
+    table = chain.set_axis([*awkward_names, "d"], axis=1)
+    x, y = table.iloc[:, 0], table.iloc[:, 1]
+    results = [wd.lag_scan(x, y), wd.coupling(x, y), wd.direction(x, y), wd.forecast(x)]
+    for result in [*results, wd.coupling_matrix(table), wd.analyze(table)]:
+        html = result._repr_html_()
+        assert "&lt;script&gt;" in html
+        assert "<script>" not in html
+        assert 1 < html.count("<tr>") < 30
