@@ -1,16 +1,14 @@
-"""The main job: from a file or table to verdicts."""
+"""Read, filter as asked, and decide."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import field
-from itertools import combinations
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Unpack
 
-from whodrives import __version__
+from whodrives.analysis.result import Analysis
 from whodrives.arrays import Seed
 from whodrives.errors import InputError, check_count
 from whodrives.files import Reading, load
@@ -18,101 +16,19 @@ from whodrives.files.names import match, not_found
 from whodrives.files.options import checked
 from whodrives.inference.direction import check_alpha, direction_of
 from whodrives.inference.verdict.result import Direction
-from whodrives.results import Result, plain, result
 from whodrives.runtime.streams import generator
 from whodrives.series.filters import Filters
 from whodrives.series.record import Record
-from whodrives.wording import count, listing
 
 if TYPE_CHECKING:
-    import networkx as nx
     import pandas as pd
 
     from whodrives.inference.network.result import Network
     from whodrives.inference.windows import SlidingCoupling
     from whodrives.measures import Measure
 
-JSON_FORMAT = 1
-MOST_LISTED = 200
-"""Of more series than this, `pairs` leaves out those with no evidence of a link."""
-
-
-@result
-class Analysis(Result):
-    """Who drives whom among the series of a file or table."""
-
-    series: tuple[str, ...]
-    """The names of the series that were compared."""
-    n_samples: int
-    """The number of times in the record."""
-    finding: Direction | Network
-    """The verdict on two series, or the network of more."""
-    windows: tuple[SlidingCoupling, ...]
-    """With `window`, the coupling over time: x -> y, then y -> x."""
-    seed: int
-    record: Record = field(repr=False)
-    """The series as they were read, then the given ones."""
-    filters: Filters = field(repr=False)
-    call: str = field(repr=False)
-    """The command or call that repeats the run."""
-
-    @property
-    def summary(self) -> str:
-        """The finding in one sentence."""
-        if isinstance(self.finding, Direction):
-            return self.finding.summary
-        links, given = len(self.finding.links), self.finding.given
-        found = count(links, "direct link") if links else "No evidence of a direct, directed link"
-        return (
-            f"{found} among {len(self.series):,} series{f', given {listing(given)}' * bool(given)}."
-        )
-
-    @property
-    def pairs(self) -> list[dict[str, Any]]:
-        """Each pair as `x` and `y`, in the order of `series`, with its `verdict` and evidence."""
-        if not isinstance(self.finding, Direction):
-            return _network_pairs(self.finding)
-        evidence = {k: v for k, v in self.finding.to_dict().items() if k not in ("names", "notes")}
-        return [{"x": self.series[0], "y": self.series[1], **evidence}]
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `whodrives analyze --json` prints."""
-        described = {
-            "format": JSON_FORMAT,
-            "version": __version__,
-            "summary": self.summary,
-            "series": self.series,
-            "n_samples": self.n_samples,
-            "step": self.record.step,
-            "seed": self.seed,
-            "pairs": self.pairs,
-        }
-        if not isinstance(self.finding, Direction):
-            keys = ("links", "synchronized", "duplicates", "given", "alpha", "n_tests")
-            described |= {key: getattr(self.finding, key) for key in keys}
-        if self.windows:
-            described["windows"] = self.windows
-        return plain({**described, "notes": self.notes})
-
-    def to_frame(self) -> pd.DataFrame:
-        """One row for each way of a pair, or for each link of a network."""
-        return self.finding.to_frame()
-
-    def to_networkx(self) -> nx.DiGraph[str]:
-        """The series as nodes, and the direct links as edges."""
-        import networkx as nx
-
-        if not isinstance(self.finding, Direction):
-            return self.finding.to_networkx()
-        graph: nx.DiGraph[str] = nx.DiGraph()
-        graph.add_nodes_from(self.series)
-        for arrow in self.finding.forward, self.finding.backward:
-            if arrow.accepted:
-                graph.add_edge(arrow.driver, arrow.response, p=arrow.pvalue, effect=arrow.effect)
-        return graph
-
-    def __repr__(self) -> str:
-        return "\n  ".join([f"Analysis: {self.summary}", *self.notes])
+_MOST_SPELLED = 200
+"""A longer list is data, which the repeated call does not spell out."""
 
 
 def analyze(
@@ -163,9 +79,20 @@ def analyze(
     else:
         from whodrives.inference.network import network
 
-        places = {"workers": workers, "executor": executor, "checkpoint": checkpoint}
-        finding = network(record, given=known or None, alpha=alpha, rng=seed, **places)
-    settings = {"given": given, "alpha": alpha, "detrend": detrend, "period": period}
+        finding = network(
+            record,
+            given=known,
+            alpha=alpha,
+            workers=workers,
+            executor=executor,
+            checkpoint=checkpoint,
+        )
+    settings: dict[str, Any] = {
+        "given": given,
+        "alpha": alpha,
+        "detrend": detrend,
+        "period": period,
+    }
     settings |= {"wavelet": wavelet, "level": level, "window": window, "measure": measure}
     return Analysis(
         series=series,
@@ -248,19 +175,6 @@ def named_series(record: Record) -> list[pd.Series]:
     return [pd.Series(v, name=n) for n, v in zip(record.names, record.values, strict=True)]
 
 
-def _network_pairs(network: Network) -> list[dict[str, Any]]:
-    place = {name: number for number, name in enumerate(network.names)}
-    listed = combinations(network.names, 2) if len(place) <= MOST_LISTED else ()
-    pairs = {ends: {"verdict": "none", "direct": False, "evidence": []} for ends in listed}
-    for link in network.pairs:
-        x, y = sorted((link.driver, link.response), key=place.__getitem__)
-        pair: dict[str, Any] = pairs.setdefault((x, y), {"direct": False, "evidence": []})
-        pair["verdict"] = "y->x" if (link.verdict, link.driver) == ("x->y", y) else link.verdict
-        pair["direct"] |= link.direct
-        pair["evidence"].append(plain(link))
-    return [{"x": x, "y": y, **pair} for (x, y), pair in pairs.items()]
-
-
 def _call(source: Any, settings: dict[str, Any]) -> str:
     words = [
         f"{key}={_literal(value, key)}" for key, value in settings.items() if value is not None
@@ -272,6 +186,6 @@ def _literal(value: Any, otherwise: str) -> str:
     """The value as Python, or a variable's name in place of data."""
     if isinstance(value, os.PathLike):
         return repr(os.fspath(value))
-    if isinstance(value, list | tuple) and len(value) <= MOST_LISTED:
+    if isinstance(value, list | tuple) and len(value) <= _MOST_SPELLED:
         return f"[{', '.join(_literal(item, otherwise) for item in value)}]"
     return repr(value) if isinstance(value, str) or not hasattr(value, "__len__") else otherwise
