@@ -41,7 +41,8 @@ class Command(click.Command):
             return super().parse_args(ctx, spelled)
         except click.MissingParameter as error:
             if isinstance(error.param, click.Argument) and (used := lists.intersection(args)):
-                error.message = f"Put it before {min(used)}, which takes all the words after it."
+                hint = f"Put it before {min(used)}, which takes all the words after it."
+                raise click.MissingParameter(hint, ctx, error.param) from None
             raise
 
 

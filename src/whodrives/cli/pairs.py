@@ -55,7 +55,13 @@ def surrogate_test(data: Data, **settings: Any) -> None:
 
 
 @click.command(cls=Command)
-@click.option("--sizes", type=int, multiple=True, metavar="N...", help="The library sizes.")
+@click.option(
+    "--sizes",
+    type=click.IntRange(1, 10**9),
+    multiple=True,
+    metavar="N...",
+    help="The library sizes.",
+)
 @click.option("--samples", "n_samples", default=100, metavar="N", help="Of each size (100).")
 @options.measure
 @_shared

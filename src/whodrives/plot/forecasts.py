@@ -61,7 +61,6 @@ def _horizons(result: Forecast, ax: Axes) -> None:
     order = np.argsort(result.horizons)
     ax.plot(result.horizons[order], result.skills[order], "-o", color=INK, markersize=2.5)
     ax.set(xlabel="horizon (steps)", ylabel="forecast skill")
-    reference(ax, y=0)
     whole_ticks(ax.xaxis)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -31,9 +32,10 @@ def matrix(ax: Axes, names: Sequence[str], values: Floats, label: str, sign: int
     n = len(names)
     shown = _pooled(values, np.fmax if sign > 0 else np.fmin)
     shades = colormaps["Blues" if sign > 0 else "Blues_r"].with_extremes(bad=PALE)
-    low, high = np.fmin.reduce(shown, None, initial=0), np.fmax.reduce(shown, None, initial=0)
+    # Below zero, a measure is no more evidence than at zero.
+    high = np.fmax.reduce(shown, None, initial=0) or 1
     edges = (0.5, n + 0.5, n + 0.5, 0.5)
-    image = ax.imshow(shown, shades, vmin=low, vmax=high or 1, extent=edges, interpolation="none")
+    image = ax.imshow(shown, shades, vmin=0, vmax=high, extent=edges, interpolation="none")
     bar = ax.figure.colorbar(image, cax=ax.inset_axes((1.04, 0, 0.035, 1)), label=label)
     bar.ax.spines[:].set_visible(False)
     ax.spines[:].set_visible(False)
@@ -43,7 +45,7 @@ def matrix(ax: Axes, names: Sequence[str], values: Floats, label: str, sign: int
     resize(ax, side + 0.9, side)
     if n <= _MOST_NAMED:
         labels, size = [literal(name, 18) for name in names], min(8, 260 / n)
-        slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+        slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         ax.set_xticks(range(1, n + 1), labels, fontsize=size, **slanted)
         ax.set_yticks(range(1, n + 1), labels, fontsize=size)
     if n <= _MOST_NUMBERED:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,7 +20,7 @@ from whodrives.plot.text import literal
 MOST_NODES = 60
 _MOST_EDGES = 300
 _ARROW = {"color": FORWARD, "linestyle": "-"}
-_LINES = {
+_LINES: dict[str, dict[str, Any]] = {
     "synchronized": {"color": NEUTRAL[0], "linestyle": "-"},
     "unclear": {"color": GREY, "linestyle": (0, (3, 2))},
 }
@@ -99,19 +100,22 @@ def _circle(count: int) -> Floats:
 def _node(ax: Axes, name: str, place: Floats, count: int) -> None:
     ax.plot(*place, "o", color=INK, markersize=5)
     x, y = place.round(6)
-    style = {"ha": "left" if x > 0 else "right" if x < 0 else "center", "va": "center"}
+    style: dict[str, Any] = {
+        "ha": "left" if x > 0 else "right" if x < 0 else "center",
+        "va": "center",
+    }
     if count > 12:
         turn = np.degrees(np.arctan2(y, x)) + 180 * (x < 0)
         style |= {"rotation": turn, "rotation_mode": "anchor", "ha": "right" if x < 0 else "left"}
-    offset = (9 if count <= 12 else 6) * place
+    offset = tuple((9 if count <= 12 else 6) * place)
     size = 9 if count <= 12 else 7.5
-    ax.annotate(literal(name, 20), place, offset, textcoords="offset points", size=size, **style)
+    ax.annotate(literal(name, 20), (x, y), offset, textcoords="offset points", size=size, **style)
 
 
 def _edge(ax: Axes, link: Link, start: Floats, end: Floats) -> None:
     # Bend toward the centre; the two arrows of a mutual link bend apart.
     inward = -np.sign(start[0] * end[1] - start[1] * end[0]) * 0.12
-    bend = inward + 0.1 * (link.verdict == "both")
+    bend = 0.18 if link.verdict == "both" else inward
     weight = np.clip(np.nan_to_num(link.effect, nan=0.5), 0, 1)
     edge = FancyArrowPatch(
         tuple(start),

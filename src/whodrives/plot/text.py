@@ -45,7 +45,7 @@ def fit_fonts(figure: FigureBase) -> None:
 
 @cache
 def _font_with(letter: str) -> str:
-    paths = {_BUNDLED: font_manager.findfont(_BUNDLED)}
+    paths: dict[str, str] = {_BUNDLED: font_manager.findfont(_BUNDLED)}
     for font in sorted(font_manager.fontManager.ttflist, key=lambda f: "Sans" not in f.name):
         # Last Resort draws a placeholder for every character.
         if not font.name.startswith("Last Resort"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -31,14 +32,17 @@ def arrows(result: Direction, ax: Axes) -> None:
     x, y = result.names
     for place, side, name, other in (0.27, "right", x, y), (0.73, "left", y, x):
         lines = "\n".join(literal(line) for line in textwrap.wrap(name, 14, max_lines=4))
-        style = {"color": color_of(name, other), "size": 11, "weight": "bold"}
+        style: dict[str, Any] = {"color": color_of(name, other), "size": 11, "weight": "bold"}
         ax.text(place, 0, lines, ha=side, va="center", **style)
     _arrow(ax, result.forward, 1)
     _arrow(ax, result.backward, -1)
     ax.text(0.5, 0, _BETWEEN.get(result.verdict, ""), ha="center", va="center", color=INK)
-    ax.set(xlim=(0, 1), ylim=(-1, 1))
+    # Half the width, from the room that the names need. Wide letters take twice the room.
+    letters = max(len(name) * (1 if name.isascii() else 2) for name in result.names)
+    half = 0.26 + 0.019 * min(letters, 14 if "".join(result.names).isascii() else 28)
+    ax.set(xlim=(0.5 - half, 0.5 + half), ylim=(-1, 1))
     ax.set_axis_off()
-    resize(ax, 4.8, 1.45)
+    resize(ax, 9.6 * half, 1.45)
 
 
 def evidence_by_delay(result: Direction, ax: Axes) -> None:
@@ -68,7 +72,11 @@ def _delays_worth_showing(result: Direction) -> int:
 def _arrow(ax: Axes, arrow: Arrow, side: int) -> None:
     color = color_of(arrow.driver, arrow.response) if arrow.accepted else GREY
     start, end = ((x, 0.12 * side) for x in _ENDS[::side])
-    shape = {"arrowstyle": "-|>", "connectionstyle": "arc3,rad=-0.22", "color": color}
+    shape: dict[str, Any] = {
+        "arrowstyle": "-|>",
+        "connectionstyle": "arc3,rad=-0.22",
+        "color": color,
+    }
     if arrow.accepted:
         ax.add_artist(FancyArrowPatch(start, end, mutation_scale=18, lw=2.5, **shape))
     else:

@@ -20,10 +20,10 @@ _CLASSICS = (
     "Granger causality (Granger 1969) and the continuity statistic (Nichkawde)."
 )
 _CLASSIC_REFERENCES = (
-    "Chicharro, D. and Andrzejak, R. G. (2009). Reliable detection of directional couplings using rank "
-    "statistics. Physical Review E 80, 026217.",
-    "Granger, C. W. J. (1969). Investigating causal relations by econometric models and cross-spectral "
-    "methods. Econometrica 37, 424-438.",
+    "Chicharro, D. and Andrzejak, R. G. (2009). Reliable detection of directional couplings "
+    "using rank statistics. Physical Review E 80, 026217.",
+    "Granger, C. W. J. (1969). Investigating causal relations by econometric models and "
+    "cross-spectral methods. Econometrica 37, 424-438.",
     "Nichkawde, C. Model-free measure of coupling from embedding principle.",
     "Sugihara, G. et al. (2012). Detecting causality in complex ecosystems. Science 338, 496-500.",
     "Ye, H. et al. (2015). Distinguishing time-delayed causal interactions using convergent cross "

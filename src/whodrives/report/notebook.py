@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from whodrives.analysis import Analysis
 from whodrives.inference.verdict.result import Direction
 from whodrives.report.facts import facts, frame_of
@@ -18,7 +20,12 @@ def to_html(result: Result) -> str:
     finding = result.finding if isinstance(result, Analysis) else result
     shown = {} if hasattr(result, "summary") else facts(result)
     heading = shown.pop("", getattr(result, "summary", ""))
-    context = {"heading": heading, "facts": shown, "notes": result.notes, "rows": []}
+    context: dict[str, Any] = {
+        "heading": heading,
+        "facts": shown,
+        "notes": result.notes,
+        "rows": [],
+    }
     if isinstance(finding, Direction):
         ways = evidence(finding.forward), evidence(finding.backward)
         context["rows"] = [[label, *(way[label] for way in ways)] for label in ways[0]]

@@ -17,7 +17,7 @@ from whodrives.plot.series import traces, windows_in_time
 from whodrives.plot.style import INK, color_of
 from whodrives.plot.verdicts import evidence_by_delay
 from whodrives.series.record import Record
-from whodrives.series.scale import standardize
+from whodrives.series.scale import near_one
 from whodrives.wording import listing, share
 
 _MOST_TRACES = 8
@@ -110,7 +110,7 @@ def _changed(record: Record, verdict: Direction) -> bool:
     """Whether the preparation did more than change the units."""
     for before, after in zip(record.values[:, verdict.times], verdict.series, strict=True):
         both = np.isfinite(before) & np.isfinite(after)
-        if np.corrcoef(standardize(before[both]), after[both])[0, 1] ** 2 < 1 - _NOTABLE:
+        if np.corrcoef(near_one(before[both]), after[both])[0, 1] ** 2 < 1 - _NOTABLE:
             return True
     return False
 
