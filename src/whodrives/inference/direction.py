@@ -10,15 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from whodrives.arrays import Seed
-from whodrives.errors import InputError, check_choice
+from whodrives.errors import InputError
 from whodrives.files import load_series
 from whodrives.inference.verdict import explain
 from whodrives.inference.verdict.arrows import describe_arrows
-from whodrives.inference.verdict.cleaning import DETRENDING
 from whodrives.inference.verdict.evidence import condition, weigh
 from whodrives.inference.verdict.preparation import Prepared, prepare
 from whodrives.inference.verdict.result import Direction
-from whodrives.inference.verdict.rule import decide
+from whodrives.inference.verdict.rule import rule
 from whodrives.runtime.streams import generator
 from whodrives.runtime.threads import one_blas_thread, run
 from whodrives.series.missing import mask_codes
@@ -58,8 +57,6 @@ def direction_of(
 ) -> Direction:
     """The verdict on the first two series of a record, given all the others."""
     check_alpha(alpha)
-    if detrend is not None:
-        check_choice("detrend", detrend, DETRENDING)
     with one_blas_thread():
         prepared = prepare(record, detrend, workers)
         return judge(prepared, 0, 1, range(2, len(record.names)), alpha, workers)
@@ -79,7 +76,7 @@ def judge(
     known = [prepared.profiles[other] for other in given]
     pair = run(lambda i: condition(prepared.profiles[i], known, timeline.reach), [x, y], workers)
     evidence = weigh(pair[0], pair[1], timeline.reach, workers)
-    verdict = decide(evidence, alpha)
+    verdict, ground = rule(evidence, alpha)
 
     names, given_names = (record.names[x], record.names[y]), tuple(record.names[i] for i in given)
     arrows = describe_arrows(evidence, verdict, names, alpha, record.step, timeline.stride)
@@ -89,6 +86,7 @@ def judge(
         names=names,
         verdict=verdict,
         summary=explain.summarize(verdict, *arrows, given_names),
+        reason=explain.give_reason(ground, *arrows),
         pvalue=evidence.pvalue,
         alpha=float(alpha),
         forward=arrows[0],
@@ -98,7 +96,10 @@ def judge(
         given=given_names,
         n_samples=evidence.rows,
         step=record.step,
+        stride=timeline.stride,
         series=np.array([profile.values for profile in pair]),
+        calendar=np.array([one.calendar.trend + one.calendar.season for one in pair]),
+        anomalies=np.array([one.share * one.anomalies for one in pair]),
         times=timeline.blocks[:, 0],
         notes=(
             *prepared.notes,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from whodrives.arrays import Floats, Ints
 from whodrives.regression import kernel
 from whodrives.regression.design import Design, Term, columns
 from whodrives.regression.kernel import Prior
-from whodrives.runtime.threads import run, spans
+from whodrives.runtime.threads import run
 
 CENTRES = 128
 BLOCK = 8  # neighbours in time are alike, so they are held out together
@@ -33,6 +34,14 @@ class Fit:
         return float(np.nanmean(self.errors**2) + kernel.FLOOR)
 
 
+class Errors(NamedTuple):
+    """(rows, targets) errors of a regression, and how much each row pulls its own fit."""
+
+    held_out: Floats
+    fitted: Floats
+    leverage: Floats
+
+
 def fit(design: Design, target: Floats, start: Prior, rows: Ints | None = None) -> Fit:
     """Tune the prior on a sample of the rows, then forecast all of them."""
     rows = design.rows(target) if rows is None else rows
@@ -45,6 +54,11 @@ def fit(design: Design, target: Floats, start: Prior, rows: Ints | None = None) 
 
 def held_out_errors(design: Design, prior: Prior, targets: Sequence[Term], rows: Ints) -> Floats:
     """The (rows, targets) errors when each block of rows is forecast from all the others."""
+    return regress(design, prior, targets, rows).held_out
+
+
+def regress(design: Design, prior: Prior, targets: Sequence[Term], rows: Ints) -> Errors:
+    """Regress several targets on one design, a chunk of rows at a time."""
     features, penalty = _basis(design, prior, rows)
 
     @lru_cache(maxsize=1)
@@ -52,21 +66,37 @@ def held_out_errors(design: Design, prior: Prior, targets: Sequence[Term], rows:
         part = rows[start : start + CHUNK]
         return features(part), columns(targets, part)
 
-    def moments(starts: range) -> Floats:
-        return sum(np.hstack([x.T @ x, x.T @ y]) for x, y in map(chunk, starts))  # type: ignore[return-value]
+    total = np.zeros((len(penalty), len(penalty) + sum(len(term.lags) for term in targets)))
+
+    def gather(start: int) -> None:
+        x, y = chunk(start)
+        total[:] += np.hstack([x.T @ x, x.T @ y])
 
     starts = range(0, len(rows), CHUNK)
-    total = sum(run(moments, [starts[part] for part in spans(len(starts), 4)], 1, "Forecasting"))
+    _each(gather, starts)
     gram, moment = np.hsplit(total, [len(penalty)])
     root = kernel.inverse_root(gram + penalty)
     weights = root @ moment
+    fitted, held_out = np.empty((2, len(rows), moment.shape[1]))
+    leverage = np.empty(len(rows))
 
-    def errors(start: int) -> Floats:
-        x, y = chunk(start)
+    def forecast(start: int) -> None:
+        part, (x, y) = slice(start, start + CHUNK), chunk(start)
         whitened = x @ root.T
-        return _leave_blocks_out(whitened, y - whitened @ weights)
+        leverage[part] = np.einsum("ij,ij->i", whitened, whitened)
+        fitted[part] = y - whitened @ weights
+        held_out[part] = _leave_blocks_out(whitened, fitted[part].copy())
 
-    return np.vstack(run(errors, starts, 1, "Forecasting"))
+    _each(forecast, starts)
+    return Errors(held_out, fitted, leverage)
+
+
+def _each(task: Callable[[int], None], starts: range) -> None:
+    """Run the chunks in order; only a long record is worth a progress bar."""
+    if len(starts) == 1:
+        task(0)
+    else:
+        run(task, starts, 1, "Forecasting")
 
 
 def _basis(design: Design, prior: Prior, rows: Ints) -> tuple[Callable[[Ints], Floats], Floats]:

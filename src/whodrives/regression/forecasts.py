@@ -53,3 +53,10 @@ def both_ways(values: Floats, lags: Iterable[int]) -> Design:
     """A series at these lags, as curved and as straight inputs."""
     term = Term(values, sorted(set(lags)))
     return Design((term,), (term,))
+
+
+def log_gain(alone: Floats, helped: Floats) -> float:
+    """ln(mean squared error alone / helped). No square counts for more than nine times the mean."""
+    squares = np.array([alone, helped]) ** 2 + FLOOR
+    before, after = np.minimum(squares, 9 * squares.mean(axis=1, keepdims=True)).mean(axis=1)
+    return float(np.log(before / after))

@@ -30,8 +30,11 @@ def find_glitches(values: Floats) -> Ints:
     count, place = np.count_nonzero(~np.isnan(ordered), axis=1), np.arange(len(present))
     jump = values[present] - (ordered[place, (count - 1) // 2] + ordered[place, count // 2]) / 2
     shoulder, tail = np.quantile(np.abs(jump), [0.8, 0.96])
-    low, high = np.quantile(values[present], [0.04, 0.96])
-    far = np.abs(jump) > max(tail + 4 * (tail - shoulder), high - low) * (1 + 1e-6)
+    low, middle, high = np.quantile(values[present], [0.04, 0.5, 0.96])
+    # Floods and storms lie on the long side of a skewed series, and get more room.
+    long_side = np.sign(jump) * (high + low - 2 * middle) > (high - low) / 3
+    fence = max(tail + 4 * (tail - shoulder), high - low) * np.where(long_side, 5, 1)
+    far = np.abs(jump) > fence * (1 + 1e-6)
     upward = np.mean(jump[far] > 0) if far.any() else 0.5
     if high == low or (far.sum() > 3 and abs(upward - 0.5) > 0.42):
         return present[:0]

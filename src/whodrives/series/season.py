@@ -9,7 +9,8 @@ from whodrives.series.trend import evaluate, fit_weights, polynomial_trend, poly
 
 PADDING = 4
 FEWEST_CYCLES = 2.5
-MOST_HARMONICS = 40
+MOST_HARMONICS = 84  # all those of a week of hours
+CROWDED = 16
 BAND = 12  # the background is the median power of this many frequencies on either side
 
 
@@ -24,7 +25,8 @@ def find_period(values: Floats) -> float | None:
     rest = values - polynomial_trend(values, 2)
     if np.nanstd(rest) < 1e-9 * np.nanstd(values):
         return None
-    power, sharpness = _spectrum(rest)
+    power, background = _spectrum(rest)
+    sharpness = power / background
     # Power over its median is exponential; half as much again covers the median's own error.
     line = sharpness > 1.5 * np.log2(len(values) / 0.02)
     line[: int(FEWEST_CYCLES * PADDING)] = False
@@ -36,24 +38,26 @@ def find_period(values: Floats) -> float | None:
     frequency = _refine(rest, peak / (PADDING * len(values)))
     lines = np.flatnonzero(line & (power > 0.02 * power[peak]))
     overtone = max(k for k in (1, 2, 3, 4) if k == 1 or (abs(lines - peak / k) <= 1).any())
-    return _snap(overtone / frequency, len(values))
+    return _snap(overtone / frequency, sharpness, len(values))
 
 
 def seasonal_cycle(values: Floats, period: float) -> Floats:
     """The mean plus the cycle of this period, at every time, gaps included.
 
-    The cycle is the fundamental wave and those harmonics that stand out from the spectrum. It
-    is fitted beside a straight line, which it leaves in the series.
+    The cycle is the first waves and those harmonics that stand out from the spectrum. It is
+    fitted beside a straight line, which it leaves in the series.
     """
     length, mean = len(values), np.nanmean(values)
-    frequencies = _harmonics(values, period) / period
-
-    def columns(times: Ints) -> Floats:
-        return np.hstack([polynomials(times, length, 1), waves(times, frequencies)])
-
-    weights = fit_weights(values - mean, columns)
-    weights[1] = 0
-    return mean + evaluate(columns, weights, length)
+    most = max(1, min(int(period / 2), MOST_HARMONICS, length // 6))
+    frequencies = np.arange(1, most + 1) / period
+    rest = values - polynomial_trend(values, 1)
+    power, background = _spectrum(rest)
+    if length < CROWDED * period:
+        # In few cycles the harmonics fill the spectrum. What they leave shows the background.
+        _, background = _spectrum(rest - _fit_waves(rest, frequencies))
+        background *= (1 - 2 * most / length) ** -2
+    sharp = _at(power / background, frequencies) > 4
+    return mean + _fit_waves(values - mean, frequencies[sharp | (np.arange(most) < 2)])
 
 
 def waves(times: Ints, frequencies: Floats) -> Floats:
@@ -62,17 +66,30 @@ def waves(times: Ints, frequencies: Floats) -> Floats:
     return np.hstack([np.cos(angle), np.sin(angle)])
 
 
+def _fit_waves(values: Floats, frequencies: Floats) -> Floats:
+    def columns(times: Ints) -> Floats:
+        return np.hstack([polynomials(times, len(values), 1), waves(times, frequencies)])
+
+    weights = fit_weights(values, columns)
+    weights[1] = 0
+    return evaluate(columns, weights, len(values))
+
+
 def _spectrum(values: Floats) -> tuple[Floats, Floats]:
-    """Power on a fine grid of frequencies, and its ratio to the median power nearby."""
+    """Power on a fine grid of frequencies, and the median power nearby."""
     tapered = np.nan_to_num(values) * np.sin(np.pi * (np.arange(len(values)) + 0.5) / len(values))
     power = np.abs(np.fft.rfft(tapered, PADDING * len(values))) ** 2
     # On the steep spectrum of a persistent series, any slow wave would top its neighbours.
-    memory = max(0.0, tapered[1:] @ tapered[:-1] / (tapered @ tapered + 1e-300))
-    flat = power * (1 + memory**2 - 2 * memory * np.cos(np.linspace(0, np.pi, len(power))))
-    coarse = np.pad(flat[::PADDING], BAND, "reflect")
+    memory = np.clip(tapered[1:] @ tapered[:-1] / (tapered @ tapered + 1e-300), 0, 1 - 1e-6)
+    tilt = 1 + memory**2 - 2 * memory * np.cos(np.linspace(0, np.pi, len(power)))
+    coarse = np.pad((power * tilt)[::PADDING], BAND, "reflect")
     medians = np.median(np.lib.stride_tricks.sliding_window_view(coarse, 2 * BAND + 1)[::3], axis=1)
-    background = np.interp(np.arange(len(flat)), 3 * PADDING * np.arange(len(medians)), medians)
-    return power, flat / (background + 1e-12 * flat.max() + 1e-300)
+    background = np.interp(np.arange(len(power)), 3 * PADDING * np.arange(len(medians)), medians)
+    return power, background / tilt + 1e-12 * power.max() + 1e-300
+
+
+def _at(spectrum: Floats, frequencies: Floats) -> Floats:
+    return np.interp(frequencies, np.linspace(0, 0.5, len(spectrum)), spectrum)
 
 
 def _refine(values: Floats, frequency: float) -> float:
@@ -92,18 +109,18 @@ def _refine(values: Floats, frequency: float) -> float:
     return frequency
 
 
-def _snap(period: float, length: int) -> float:
-    """A whole number of steps, if the record cannot tell the period from it."""
-    whole = round(period)
-    return float(whole) if abs(length / period - length / whole) < 0.05 else period
+def _snap(period: float, sharpness: Floats, length: int) -> float:
+    """A whole number of steps, if the record cannot tell it apart or its harmonics favour it."""
 
+    def overtones(candidate: float) -> float:
+        multiples = np.arange(2, min(int(period / 2), MOST_HARMONICS) + 1)
+        return float(np.log1p(_at(sharpness, multiples / candidate) / 4).sum())
 
-def _harmonics(values: Floats, period: float) -> Floats:
-    """The multiples of the fundamental frequency that the cycle needs."""
-    length = len(values)
-    multiples = np.arange(1, max(1, min(int(period / 2), MOST_HARMONICS, length // 8)) + 1)
-    _, sharpness = _spectrum(values - polynomial_trend(values, 1))
-    place = np.rint(multiples * PADDING * length / period).astype(np.int64)
-    sharp = sharpness[np.minimum(place, len(sharpness) - 1)] > 4
-    # In few cycles the harmonics crowd together, and hide each other from the median.
-    return multiples[sharp | (multiples <= 3)].astype(np.float64)
+    def drift(candidate: float) -> float:
+        return abs(length / period - length / candidate)
+
+    nearest = float(round(period))
+    best = nearest if drift(nearest) < 0.05 else period
+    rivals = [whole for whole in nearest + np.arange(-8, 9) if whole >= 2 and drift(whole) < 0.2]
+    rival = float(max(rivals, key=overtones, default=best))
+    return rival if overtones(rival) > overtones(best) + 2 else best

@@ -10,8 +10,6 @@ from whodrives.inference.verdict.rule import ARROWS, Verdict
 from whodrives.inference.verdict.scan import Scan
 from whodrives.series.record import Step
 
-WITNESSES = ("lag scan", "Granger test", "prediction gain", "neighbours")
-
 
 def describe_arrows(
     evidence: Evidence,
@@ -26,8 +24,6 @@ def describe_arrows(
     def arrow(side: int) -> Arrow:
         way, accepted = evidence.ways[side], verdict in (ARROWS[side], "both")
         delay = delay_range(way.scan, stride) if accepted else None
-        leaning = evidence.reading.asymmetry * (1 - 2 * side)
-        agree = (way.scan.lagged <= alpha, way.granger_p <= alpha, way.gain_p <= alpha, leaning > 3)
         return Arrow(
             driver=names[side],
             response=names[1 - side],
@@ -37,7 +33,7 @@ def describe_arrows(
             interdependence=evidence.reading.interdependence[side],
             delay=delay,
             delay_text=delay and describe_delay(delay, step),
-            witnesses=tuple(name for name, does in zip(WITNESSES, agree, strict=True) if does),
+            witnesses=_witnesses(evidence, side, alpha),
             lags=stride * np.arange(len(way.scan.by_lag)),
             evidence=-np.log10(way.scan.by_lag) + 0.0,
         )
@@ -45,10 +41,26 @@ def describe_arrows(
     return arrow(0), arrow(1)
 
 
+def _witnesses(evidence: Evidence, side: int, alpha: float) -> tuple[str, ...]:
+    way, sign, linked = evidence.ways[side], 1 - 2 * side, evidence.pvalue <= alpha
+    agrees = {
+        "lag scan": way.scan.lagged <= alpha,
+        "Granger test": way.gain.granger.pvalue <= alpha,
+        "prediction gain": way.gain.pvalue <= alpha,
+        "neighbours": linked and sign * evidence.reading.asymmetry > 3,
+        "memory": linked and evidence.same_step_p <= alpha and sign * evidence.smoothing > 0.4,
+    }
+    return tuple(name for name, does in agrees.items() if does)
+
+
 def delay_range(scan: Scan, stride: int) -> tuple[int, int]:
     """The lags round the strongest that have at least half its evidence, in the record's steps."""
     evidence = -np.log(scan.by_lag)
-    peak = 0 if evidence[0] > evidence[scan.best_lag] else scan.best_lag
+    # A driver's value resembles its neighbours in time, which smears the delay; its news does not.
+    news = -np.log(scan.single[:2].min(axis=0))
+    if news.max() > max(evidence.max() / 3, 7):
+        evidence = news
+    peak = int(np.argmax(evidence - 2 * np.log(np.maximum(np.arange(len(evidence)), 1))))
     first = last = peak
     while first > 0 and evidence[first - 1] > evidence[peak] / 2:
         first -= 1

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from whodrives.arrays import Floats
-from whodrives.inference.verdict.timeline import Timeline
+from whodrives.inference.verdict.timeline import Timeline, choose_memory
 from whodrives.regression.design import Design, Term
+from whodrives.regression.linear import weights_of, without
 from whodrives.series.season import find_period, seasonal_cycle, waves
 from whodrives.series.trend import polynomials
 
 MOST_SEASONS = 5
+HIGHEST_DEGREE = 8
+DEGREE_COST = 7  # each polynomial takes about 4 from a random walk's deviance, by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,56 +30,87 @@ class Calendar:
 
     def design(self) -> Design:
         """The calendar as inputs of a forecast. The main season may also change the dynamics."""
+        trend = (Term(self.trend),) if np.ptp(self.trend) > 0 else ()
         if not self.periods:
-            return Design(straight=(Term(self.trend),))
+            return Design(straight=trend)
         phase = waves(np.arange(len(self.trend)), np.array([1 / self.periods[0]]))
         clock = tuple(Term(wave) for wave in phase.T)
-        return Design(clock, (Term(self.trend), Term(self.season), *clock))
+        return Design(clock, (*trend, Term(self.season), *clock))
 
 
-def fit_calendar(values: Floats, timeline: Timeline, seasons: bool = True) -> Calendar:
-    """Fit a slow polynomial, then one strict cycle after another."""
-    slow = _slow_curves(values, timeline)
-    curves, periods = slow, list[float]()
-    rest = without(values, curves)
-    while seasons and len(periods) < MOST_SEASONS and curves.shape[1] < len(values) / 10:
+def fit_calendar(values: Floats, timeline: Timeline, search: bool = True) -> Calendar:
+    """Fit a slow polynomial and strict cycles; without `search`, only the mean."""
+    highest = min(np.count_nonzero(~np.isnan(values)) // 20, timeline.age.max() // 4)
+    slow = polynomials(timeline.age, timeline.age.max() + 1, min(highest, HIGHEST_DEGREE) * search)
+    levels = _replicate_levels(values, timeline)
+    cycles = _find_cycles(values, np.c_[slow, levels]) if search else {}
+    seasonal = np.hstack([slow[:, :0], *cycles.values()])
+    slow = np.c_[slow[:, : _degree(values, slow, np.c_[levels, seasonal]) + 1], levels]
+    curves = np.c_[slow, seasonal]
+    trend, season = np.split(weights_of(values, curves), [slow.shape[1]])
+    return Calendar(slow @ trend, seasonal @ season, tuple(cycles), curves)
+
+
+def _find_cycles(values: Floats, slow: Floats) -> dict[float, Floats]:
+    """The curves of each strict cycle, by its period, strongest first."""
+    length = len(values)
+    times, ramp = np.arange(length), np.linspace(-1, 1, length)[:, None]
+    cycles: dict[float, Floats] = {}
+    rest = without(values, slow)
+    while len(cycles) < min(MOST_SEASONS, 1 + length // 80):
         period = find_period(rest)
-        if period is None or any(abs(1 / period - 1 / old) * len(rest) < 1 for old in periods):
+        if period is None or any(abs(length / period - length / old) < 1 for old in cycles):
             break
-        periods.append(period)
-        cycle, wave = (
-            seasonal_cycle(rest, period),
-            waves(np.arange(len(rest)), np.r_[1, 2] / period),
-        )
+        cycle, wave = seasonal_cycle(rest, period), waves(times, np.r_[1, 2] / period)
         # The products with time let a season grow and its phase drift a little.
-        curves = np.c_[curves, cycle, wave, slow[:, 1:2] * np.c_[cycle, wave[:, ::2]]]
-        rest = without(values, curves)
-    weights, count = _weights(values, curves), slow.shape[1]
-    return Calendar(
-        slow @ weights[:count], curves[:, count:] @ weights[count:], tuple(periods), curves
-    )
+        curves = np.c_[cycle, wave, ramp * np.c_[cycle, wave[:, ::2]]]
+        if not _needed(values, np.hstack([slow[:, :2], *cycles.values()]), curves):
+            break
+        cycles[period] = curves
+        rest = without(values, np.hstack([slow, *cycles.values()]))
+    return {} if cycles and _wanders(rest, next(iter(cycles))) else cycles
 
 
-def without(values: Floats, curves: Floats) -> Floats:
-    """What least squares on the curves leaves of a series."""
-    return values - curves @ _weights(values, curves)
+def _needed(values: Floats, known: Floats, curves: Floats) -> bool:
+    """Whether the curves improve on an autoregression, by more than a search finds by chance."""
+    design = Design(straight=(Term(values, range(1, min(choose_memory(values), 4) + 1)),))
+    rows = design.rows(values)
+    fixed = np.c_[design.at(rows)[1], known[rows]]
+    before = without(values[rows], fixed).var()
+    after = without(values[rows], np.c_[fixed, curves[rows]]).var()
+    chance = 2 * (1.5 * np.log(len(rows)) + curves.shape[1]) / len(rows)
+    return bool(before < 1e-6 or before > after * np.exp(chance))
 
 
-def _weights(values: Floats, curves: Floats) -> Floats:
-    present = ~np.isnan(values).reshape(len(values), -1).any(axis=1)
-    known = curves if present.all() else curves[present]
-    gram = known.T @ known + 1e-9 * len(known) * np.eye(known.shape[1])
-    return np.linalg.solve(gram, known.T @ values[present])
+def _wanders(rest: Floats, period: float) -> bool:
+    """Whether what the cycles leave still swings at the main period: an oscillator, no season."""
+    power = np.abs(np.fft.rfft(np.nan_to_num(rest))) ** 2
+    edges = np.searchsorted(np.fft.rfftfreq(len(rest)) * period, [0.4, 0.75, 1.25, 1.6])
+    below, near, above = np.split(power, edges)[1:4]
+    if min(len(below), len(above)) < 2 or np.nanstd(rest) < 0.02:
+        return False
+    peaked = near.mean() > 2.5 * max(np.median(below), np.median(above)) / np.log(2)
+    return bool(peaked and near.sum() > 0.15 * power.sum())
 
 
-def _slow_curves(values: Floats, timeline: Timeline) -> Floats:
-    """Polynomials of the time since the replicate began, so that a shared transient is one."""
-    present = ~np.isnan(values)
-    length = int(timeline.age.max()) + 1
-    degree = int(np.clip(min(present.sum() // 50, length // 4), 1, 6))
-    curves = polynomials(timeline.age, length, degree)
-    if timeline.runs.max() == 0:
-        return curves
-    runs, count = timeline.runs[present], timeline.runs.max() + 1
+def _degree(values: Floats, slow: Floats, others: Floats) -> int:
+    """The degree of the trend, judged beside the last values, which explain a random walk."""
+    design = Design(straight=(Term(values, (1, 2)),))
+    rows = design.rows(values)
+    if len(rows) < 3 * slow.shape[1]:
+        return 0
+    fixed = np.c_[design.at(rows)[1], others[rows]]
+    left = without(np.c_[slow[rows, 1:], values[rows]], fixed)
+    squares = np.cumsum(np.linalg.qr(left, mode="r")[::-1, -1] ** 2)[::-1]
+    cost = len(rows) * np.log(squares / len(rows) + 1e-12) + DEGREE_COST * np.arange(len(squares))
+    return int(np.argmin(cost))
+
+
+def _replicate_levels(values: Floats, timeline: Timeline) -> Floats:
+    """The mean of each time's replicate as one curve (Mundlak 1978); none for a single run."""
+    count, present = timeline.runs.max() + 1, ~np.isnan(values)
+    if count == 1:
+        return np.empty((len(values), 0))
+    runs = timeline.runs[present]
     totals, sizes = np.bincount(runs, values[present], count), np.bincount(runs, minlength=count)
-    return np.c_[curves, (totals / np.maximum(sizes, 1))[timeline.runs]]
+    return (totals / np.maximum(sizes, 1))[timeline.runs, None]

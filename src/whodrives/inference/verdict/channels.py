@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from whodrives.arrays import Floats
-from whodrives.inference.verdict.calendar import without
 from whodrives.regression.design import Design, Term
 from whodrives.regression.forecasts import autoregression_order
+from whodrives.regression.linear import linear_errors, without
 from whodrives.series.outliers import soften
 
 
@@ -43,12 +43,8 @@ def make_channels(anomalies: Floats, errors: Floats, curves: Floats, memory: int
 def _linear_errors(values: Floats, order: int, *others: Floats) -> Floats:
     """What an autoregression leaves, given also the last value of each of the others."""
     terms = (Term(values, range(1, order + 1)), *(Term(other, (1,)) for other in others))
-    design = Design(straight=terms)
-    rows, errors = design.rows(values), np.full(len(values), np.nan)
-    if len(rows) < 10:
-        return values
-    errors[rows] = without(values[rows], design.at(rows)[1])
-    return errors
+    errors = linear_errors(Design(straight=terms), values)
+    return errors if np.count_nonzero(~np.isnan(errors)) >= 10 else values
 
 
 def _orthonormal(features: Floats, curves: Floats) -> Floats:

@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from whodrives.arrays import Floats, Ints
+from whodrives.errors import check_choice
 from whodrives.inference.verdict.timeline import Timeline, smooth_span
-from whodrives.series.detrend import difference, remove_season, remove_trend, remove_wavelet_trend
+from whodrives.series.detrend import remove_trend
+from whodrives.series.filters import Filters
 from whodrives.series.outliers import compress_tails, find_glitches, is_heavy_tailed, zscores
 from whodrives.series.record import Record
 
-DETRENDING: dict[str, Callable[[Floats], Floats]] = {
-    "linear": remove_trend,
-    "difference": difference,
-    "season": remove_season,
-    "wavelet": remove_wavelet_trend,
-    "none": np.copy,
-}
+DETRENDING = ("linear", "difference", "season", "wavelet", "none")
 FEWEST_BLOCKS = 200
 
 
@@ -33,12 +29,24 @@ class Cleaned:
     compressed: bool
 
 
+def detrended(record: Record, detrend: str | None) -> Record:
+    """The record after the user's own choice of detrending, with a note on it."""
+    if detrend is not None:
+        check_choice("detrend", detrend, DETRENDING)
+    if detrend == "none":
+        note = "Trend and season were left in, as asked. A shared one can fake a link."
+        return replace(record, notes=(*record.notes, note))
+    return Filters.of(detrend).apply(record)
+
+
 def clean(values: Floats, detrend: str | None = None) -> Cleaned:
-    """Drop glitches, apply the user's choice of detrending, and rein in heavy tails."""
+    """Drop glitches and rein in heavy tails, after detrending the series as one run if asked."""
+    if detrend:
+        times = np.arange(len(values))
+        values = detrended(Record(("A series",), values[None], times, 0 * times), detrend).values[0]
     values = zscores(values)
     glitches = find_glitches(values)
     values[glitches] = np.nan
-    values = DETRENDING[detrend or "none"](zscores(values))
     heavy = is_heavy_tailed(values)
     return Cleaned(zscores(compress_tails(values) if heavy else values), glitches, heavy)
 

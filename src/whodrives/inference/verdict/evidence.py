@@ -8,81 +8,91 @@ from dataclasses import dataclass
 import numpy as np
 
 from whodrives.arrays import Floats
-from whodrives.inference.verdict.gain import Gain, improvement, prediction_gain
+from whodrives.inference.verdict.gain import Gain, prediction_gain
+from whodrives.inference.verdict.granger import linear_granger
 from whodrives.inference.verdict.profile import Profile
-from whodrives.inference.verdict.pvalues import harmonic_mean, searched
+from whodrives.inference.verdict.pvalues import fisher, harmonic_mean, searched
 from whodrives.inference.verdict.scan import Scan, scan_lags
 from whodrives.inference.verdict.states import Reading, read_states
 from whodrives.regression.design import Design
 from whodrives.regression.forecasts import both_ways
 from whodrives.runtime.threads import run
 
+FEW_ROWS = 300
+
 
 @dataclass(frozen=True, eq=False)
 class Way:
-    """The evidence that one series drives the other."""
+    """The evidence that the past of one series drives the other."""
 
     scan: Scan
-    granger_p: float
-    granger: float
-    """The log ratio of the response's squared errors, without and with a linear term."""
-    gain_p: float
-    gain: float
-    """The same for the nonlinear forecasts, held out."""
-    error: float
-    """The typical error of the response's own forecast, in standard deviations."""
+    gain: Gain
 
     @property
     def mean_p(self) -> float:
-        """The harmonic mean of the three tests of the driver's past."""
-        return harmonic_mean([self.scan.lagged, self.granger_p, self.gain_p], [5, 3, 2])
+        """The harmonic mean of the three tests."""
+        tests = [self.scan.lagged, self.gain.granger.pvalue, self.gain.pvalue]
+        return harmonic_mean(tests, [5, 3, 2])
 
     @property
     def pvalue(self) -> float:
         """Of the null that the driver's past tells nothing that the response's own does not."""
-        return searched(self.mean_p, 3.5)
+        return searched(self.mean_p, entropy=3.5)
 
     @property
     def effect(self) -> float:
         """The larger of the linear and the nonlinear gain."""
-        return max(self.gain, self.granger, 0.0)
+        return max(self.gain.value, self.gain.granger.gain)
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """All that the rule looks at. Pairs of values are for x -> y, then y -> x."""
+    """All that the rule looks at."""
 
     ways: tuple[Way, Way]
+    """x -> y, then y -> x."""
+    linear_p: float
+    """Of linear Granger tests both ways together, in a short record; else 1."""
     same_step: float
     """The gain from the other series' present value, when both pasts are known."""
+    smoothing: float
+    """How much more persistent y is than x."""
+    deterministic: bool
+    """Whether both series follow nonlinear laws."""
     reading: Reading
     rows: int
 
     @property
+    def same_step_p(self) -> float:
+        """The harmonic mean of the scans' tests at lag 0."""
+        return harmonic_mean([way.scan.by_lag[0] for way in self.ways])
+
+    @property
     def pvalue(self) -> float:
         """Of the null that the series are independent, trend and season aside."""
-        means = [way.mean_p for way in self.ways] + [way.scan.by_lag[0] for way in self.ways]
-        return searched(harmonic_mean(means, [6, 6, 1, 1]), 4.5)
+        means = [*(way.mean_p for way in self.ways), self.same_step_p, self.linear_p]
+        return searched(harmonic_mean(means, [3, 3, 1, 1]), entropy=5)
 
 
 def weigh(x: Profile, y: Profile, reach: int, workers: int | None = 1) -> Evidence:
     """Gather the evidence on two profiles of one timeline."""
 
-    def hear(pair: tuple[Profile, Profile]) -> tuple[Scan, Gain]:
+    def hear(pair: tuple[Profile, Profile]) -> Way:
         scan = scan_lags(pair[0].channels, pair[1].channels, reach)
-        return scan, prediction_gain(*pair, scan.best_lag)
+        return Way(scan, prediction_gain(*pair, scan.best_lag))
 
-    heard = run(hear, [(x, y), (y, x)], workers, "Testing both ways")
-    errors = [float(np.sqrt(np.nanmean(gain.alone**2))) for _, gain in heard]
-    # Without noise, a forecast's errors are those of its approximation, and vary by luck.
-    floor = min(0.01, 0.3 * max(errors))
-    ways = []
-    for (scan, gain), error in zip(heard, errors, strict=True):
-        ratio, pvalue = improvement(gain.alone, gain.helped, floor)
-        ways.append(Way(scan, gain.linear_p, gain.linear, pvalue, ratio, error))
-    left = np.array([gain.helped for _, gain in heard])
-    left = left[:, ~np.isnan(left).any(axis=0)]
-    return Evidence((ways[0], ways[1]), _shared(left), read_states(x, y), left.shape[1])
+    forward, backward = run(hear, [(x, y), (y, x)], workers, "Testing both ways")
+    errors = np.array([forward.gain.errors, backward.gain.errors])
+    rows = int(np.count_nonzero(~np.isnan(x.own.errors + y.own.errors)))
+    return Evidence(
+        ways=(forward, backward),
+        linear_p=fisher(linear_granger(x, y), linear_granger(y, x)) if rows < FEW_ROWS else 1.0,
+        same_step=_shared(errors[:, ~np.isnan(errors).any(axis=0)]),
+        smoothing=y.persistence - x.persistence,
+        deterministic=x.deterministic and y.deterministic,
+        reading=read_states(x, y),
+        rows=rows,
+    )
 
 
 def condition(profile: Profile, given: Sequence[Profile], reach: int) -> Profile:

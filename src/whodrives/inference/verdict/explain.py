@@ -6,24 +6,36 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from whodrives.inference.verdict.cleaning import Cleaned
+from whodrives.inference.verdict.cleaning import DETRENDING, Cleaned
 from whodrives.inference.verdict.profile import Profile
 from whodrives.inference.verdict.result import Arrow, Removed
-from whodrives.inference.verdict.rule import Verdict
+from whodrives.inference.verdict.rule import Ground, Verdict
 from whodrives.series.record import Record, Step
 from whodrives.wording import count, listing
 
 SHORT = 150  # below this many points, clear links are often missed
 NOTABLE = 0.1  # the share of variance from which a trend is worth a note
 
-DETRENDED = {
-    "linear": "A straight line was removed from each series, as asked.",
-    "difference": "Each series was replaced by its changes from step to step, as asked.",
-    "season": "Each series lost its strongest strict cycle, as asked.",
-    "wavelet": "A wavelet trend was removed from each series, as asked. That filter looks ahead, "
-    "which can fake a direction: compare with the default.",
-    "none": "Trend and season were left in, as asked. If the series share one, it can fake a link.",
+DETRENDED = {way: f"Detrending was {way!r}, as asked." for way in DETRENDING}
+
+REASONS: dict[Ground, str] = {
+    "independent": "No test, at any delay or in either way, beat what the search finds by chance.",
+    "locked": "Each series can be read off the other, so neither holds news of its own.",
+    "neighbours": "The states of {response} carry the history of {driver}, and not the reverse.",
+    "memory": "The link acts within one step, and {response} keeps the imprint of {driver} far "
+    "longer than the reverse.",
+    "forecast": "The past of {driver} improves the forecast of {response} beyond its own past, and "
+    "the reverse {reverse}.",
+    "undecided": "The series depend on each other, but neither one's past clearly leads.",
 }
+
+
+def give_reason(ground: Ground, forward: Arrow, backward: Arrow) -> str:
+    """The step of the rule that decided, in one sentence."""
+    arrow, other = (forward, backward) if forward.accepted else (backward, forward)
+    faint = "is no more than an echo" if other.pvalue < 0.001 else "is not shown"
+    reverse = "holds too" if other.accepted else faint
+    return REASONS[ground].format(driver=arrow.driver, response=arrow.response, reverse=reverse)
 
 
 def summarize(verdict: Verdict, forward: Arrow, backward: Arrow, given: tuple[str, ...]) -> str:

@@ -11,10 +11,11 @@ from whodrives.arrays import Floats
 from whodrives.embedding import stretch_age
 from whodrives.errors import InputError
 from whodrives.inference.verdict import explain
-from whodrives.inference.verdict.cleaning import Cleaned, choose_timeline, clean
+from whodrives.inference.verdict.cleaning import Cleaned, choose_timeline, clean, detrended
 from whodrives.inference.verdict.profile import Profile, make_profile
 from whodrives.inference.verdict.result import Removed
 from whodrives.inference.verdict.timeline import Timeline
+from whodrives.runtime.memory import check_memory
 from whodrives.runtime.threads import run
 from whodrives.series.record import Record
 from whodrives.wording import count, listing
@@ -52,10 +53,12 @@ class Prepared:
 
 
 def prepare(record: Record, detrend: str | None = None, workers: int | None = None) -> Prepared:
-    """Clean and profile every series. `detrend` is a key of `cleaning.DETRENDING`, or None."""
+    """Clean and profile every series. `detrend` is one of `cleaning.DETRENDING`, or None."""
     for name, values in zip(record.names, record.values, strict=True):
         _require(_usable(values), [name])
-    cleaned = run(lambda values: clean(values, detrend), list(record.values), workers, "Cleaning")
+    check_memory(BYTES_PER_VALUE * record.values.size, "A verdict on this record")
+    record = detrended(record, detrend)
+    cleaned = run(clean, list(record.values), workers, "Cleaning")
     for name, one in zip(record.names, cleaned, strict=True):
         _require(_usable(one.values), [name])
     timeline = choose_timeline(record, cleaned)
@@ -65,7 +68,7 @@ def prepare(record: Record, detrend: str | None = None, workers: int | None = No
         workers,
         "Forecasting each series",
     )
-    notes = [*record.notes, *([explain.DETRENDED[detrend]] if detrend else [])]
+    notes = list(record.notes)
     if timeline.stride > 1:
         block = record.step.describe(timeline.stride)
         notes.append(f"The series are smooth, so they were averaged in blocks of {block}.")

@@ -8,13 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from whodrives.arrays import Floats
-from whodrives.inference.verdict.calendar import Calendar, fit_calendar
+from whodrives.inference.verdict.calendar import HIGHEST_DEGREE, Calendar, fit_calendar
 from whodrives.inference.verdict.channels import Channels, make_channels
 from whodrives.inference.verdict.timeline import Timeline, choose_memory
 from whodrives.regression.design import Design, Term
 from whodrives.regression.fit import Fit
 from whodrives.regression.forecasts import helped_forecast, own_forecast
+from whodrives.regression.linear import linear_errors
 from whodrives.series.outliers import zscores
+from whodrives.series.trend import polynomial_trend
 
 # Less than this share of a series' spread, once the calendar has had its part, is rounding.
 CLOCKWORK = 1e-3
@@ -45,6 +47,26 @@ class Profile:
         """The standard deviation of the anomalies, in the units of `values`."""
         return 1.0 if self.adjusted else max(self.share, CLOCKWORK)
 
+    @property
+    def persistence(self) -> float:
+        """Fisher's z of the anomalies' correlation from one step to the next; at least 0."""
+        change = np.nanmean(np.diff(self.anomalies) ** 2)
+        return float(np.arctanh(np.clip(1 - change / 2, 0, 0.9999)))
+
+    @cached_property
+    def deterministic(self) -> bool:
+        """Whether the own forecast's error is well under that of a linear one."""
+        linear = linear_errors(self.own.design, self.values)
+        return bool(self.own.variance < 0.3 * np.nanmean(linear**2))
+
+    @cached_property
+    def stationary(self) -> Floats:
+        """The values; or their changes, if they drift so that a test of their level misleads."""
+        degree = min(HIGHEST_DEGREE, np.count_nonzero(~np.isnan(self.values)) // 20)
+        if np.nanvar(self.values - polynomial_trend(self.values, int(degree))) > 0.6:
+            return self.values
+        return np.diff(self.values, prepend=np.nan)
+
     @cached_property
     def channels(self) -> Channels:
         """The features that the scan over lags compares."""
@@ -55,18 +77,19 @@ class Profile:
         return replace(self, own=helped_forecast(self.values, self.own, known))
 
 
-def make_profile(cleaned: Floats, timeline: Timeline, seasons: bool = True) -> Profile:
+def make_profile(cleaned: Floats, timeline: Timeline, search: bool = True) -> Profile:
     """Profile a series of the record, as `cleaning.clean` returns it.
 
     An added trend or season is best subtracted, but subtraction spoils an oscillator whose cycle
     is its own. The better forecast decides.
     """
     values = zscores(timeline.place(cleaned))
-    calendar, memory = fit_calendar(values, timeline, seasons), choose_memory(values)
+    calendar, memory = fit_calendar(values, timeline, search), choose_memory(values)
     rest = values - calendar.trend - calendar.season
     share, anomalies = float(np.nanstd(rest)), zscores(rest)
     known = calendar.design()
-    own = own_forecast(values, memory, known + Design(straight=(Term(rest, (1,)),)))
+    before = Design(straight=(Term(rest, (1,)),) if known.straight else ())
+    own = own_forecast(values, memory, known + before)
     if CLOCKWORK < share < 0.92:
         other = own_forecast(anomalies, memory, known)
         if other.variance * share**2 < 1.02 * own.variance:

@@ -36,3 +36,16 @@ def searched(mean: float, entropy: float) -> float:
     """
     evidence = 1 / mean
     return 1 / max(evidence - np.log(evidence) - entropy, 1.0)
+
+
+def fisher(first: float, second: float) -> float:
+    """The p-value of the product of two independent p-values."""
+    product = max(first * second, SMALLEST)
+    return float(product * (1 - np.log(product)))
+
+
+def standard_error(terms: Floats) -> float:
+    """Of a mean in time: the largest that single terms, or means of batches of them, suggest."""
+    sizes = {1, min(4, max(1, len(terms) // 10)), max(1, int(len(terms) ** 0.5) // 2)}
+    batches = (terms[: len(terms) // size * size].reshape(-1, size).mean(axis=1) for size in sizes)
+    return max(1e-12, *(float(means.std() / max(len(means) - 1, 1) ** 0.5) for means in batches))

@@ -33,7 +33,7 @@ class Arrow:
     delay_text: str | None
     """The same in the data's unit: "2 to 4 days"."""
     witnesses: tuple[str, ...]
-    """Those of `WITNESSES` that speak for this arrow."""
+    """Those that speak for this arrow: lag scan, Granger test, prediction gain, neighbours, memory."""
     lags: Ints = field(repr=False)
     """The delays that were scanned, from 0, in the record's steps."""
     evidence: Floats = field(repr=False)
@@ -66,6 +66,8 @@ class Direction(Result):
     verdict: Verdict
     summary: str
     """The verdict in one sentence, with the series' names."""
+    reason: str
+    """The step of the rule that decided, in one sentence."""
     pvalue: float
     """Of the null that the series are independent. Above `alpha`, the verdict is "none"."""
     alpha: float
@@ -80,8 +82,14 @@ class Direction(Result):
     n_samples: int
     """The number of times at which both series could be forecast."""
     step: Step
+    stride: int
+    """How many of the record's steps were averaged into one; more than 1 if both are smooth."""
     series: Floats = field(repr=False)
     """(2, time): x and y as they were compared, standardized, with NaN in gaps."""
+    calendar: Floats = field(repr=False)
+    """(2, time): the trend plus season of each, in standard deviations of the cleaned series."""
+    anomalies: Floats = field(repr=False)
+    """(2, time): what that leaves, in the same units."""
     times: Ints = field(repr=False)
     """The index into the record of each time of `series`; -1 between replicates."""
 

@@ -1,25 +1,74 @@
-"""The decision rule."""
+"""The decision rule. The manual's page on the verdict explains each step."""
 
 from __future__ import annotations
 
 from typing import Literal
 
-from whodrives.inference.verdict.evidence import Evidence
+from whodrives.inference.verdict.evidence import Evidence, Way
 
 Verdict = Literal["x->y", "y->x", "both", "synchronized", "unclear", "none"]
+Ground = Literal["independent", "locked", "neighbours", "memory", "forecast", "undecided"]
 ARROWS: tuple[Verdict, Verdict] = ("x->y", "y->x")
+# A second arrow makes a right verdict wrong, so its test is this many times stricter.
+STRICTER = 20
 
 
 def decide(evidence: Evidence, alpha: float) -> Verdict:
+    """The verdict alone."""
+    return rule(evidence, alpha)[0]
+
+
+def rule(evidence: Evidence, alpha: float) -> tuple[Verdict, Ground]:
     """First whether the series depend on each other at all, and only then which way."""
     if evidence.pvalue > alpha:
-        return "none"
-    if max(evidence.reading.unread) < 0.25:
-        return "synchronized"
-    first = int(evidence.ways[1].mean_p < evidence.ways[0].mean_p)
-    strong, weak = evidence.ways[first], evidence.ways[1 - first]
-    if strong.pvalue > alpha:
-        return "unclear"
-    if weak.pvalue <= alpha / 10 and weak.granger > 0.015 and weak.effect > evidence.same_step / 2:
-        return "both"
-    return ARROWS[first]
+        return "none", "independent"
+    if _locked(evidence):
+        return "synchronized", "locked"
+
+    ways, same_step, strict = evidence.ways, evidence.same_step, alpha / STRICTER
+    carried = _carried(evidence)
+    first = int(ways[1].mean_p < ways[0].mean_p) if carried is None else carried
+    leader, other = ways[first], ways[1 - first]
+    fast = same_step > max(leader.effect, 0.05) and evidence.same_step_p <= alpha
+    leads = leader.pvalue <= (strict if fast else alpha)
+    answers = other.pvalue <= strict
+
+    if leads and answers and not _is_echo(other, leader, same_step):
+        return _unless_copies(evidence, "both", "forecast")
+    if carried is not None:
+        return ARROWS[carried], "neighbours"
+    # Within one step, a lead may come from when the two were read; the response is the smoother.
+    if fast and abs(evidence.smoothing) > (1 if leads else max(0.4, 4 / evidence.rows**0.5)):
+        return ARROWS[evidence.smoothing < 0], "memory"
+    if leads and not (fast and answers and other.effect > leader.effect / 2):
+        return ARROWS[first], "forecast"
+    return _unless_copies(evidence, "unclear", "undecided")
+
+
+def _locked(evidence: Evidence) -> bool:
+    """Each series can be read off the other: all but exactly, or well if both are chaotic."""
+    reading = evidence.reading
+    chaotic = evidence.deterministic and min(reading.interdependence) > 0.7
+    return reading.unread < (0.7 if chaotic else 0.05)
+
+
+def _unless_copies(evidence: Evidence, verdict: Verdict, ground: Ground) -> tuple[Verdict, Ground]:
+    """Two noisy readings of one signal each improve the other's forecast."""
+    copies = evidence.reading.unread < 0.4 and evidence.same_step > 0.05
+    return ("synchronized", "locked") if copies else (verdict, ground)
+
+
+def _carried(evidence: Evidence) -> int | None:
+    """The series whose history the other's states carry, plainly and in one way only."""
+    forward, backward = evidence.reading.interdependence
+    plain = max(forward, backward) > 0.6 and abs(forward - backward) > 0.25
+    return int(backward > forward) if plain and abs(evidence.reading.asymmetry) > 5 else None
+
+
+def _is_echo(other: Way, leader: Way, same_step: float) -> bool:
+    """A response sharpens a noisy reading of its driver, but by little, and most at lag 0."""
+    linear = other.gain.granger
+    weighty = other.effect > 0.15 * leader.effect or (
+        linear.pvalue < 0.01 and linear.gain > 0.02 * leader.effect
+    )
+    return other.effect <= same_step / 2 or not weighty
