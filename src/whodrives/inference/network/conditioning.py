@@ -7,19 +7,22 @@ is explained by the driver without which it would matter again.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from whodrives.inference.network.evidence import FEWEST_ROWS, Candidates, Evidence
+from whodrives.inference.network.evidence import FEWEST_ROWS, Candidates, Evidence, Weighed
 from whodrives.inference.network.scan import Singles
 from whodrives.inference.verdict.profile import Profile
 from whodrives.regression.design import Design, Term
 from whodrives.regression.fit import Fit
 from whodrives.regression.forecasts import helped_forecast
 
-MOST_INPUTS = 10
+MOST_PAST, MOST_PRESENT = 8, 3
+LEAST_SHARE = 0.005
+"""Further and fainter drivers are still tested, but are not themselves allowed for."""
+_GIVEN_ENTRY = 0.05
 TWIN = 0.7
 """A series that shares this much of the errors at the same step is a copy, and no explanation."""
 
@@ -50,42 +53,47 @@ class Search:
     entry: float
     """The p-value at which a candidate enters the forecast."""
     _forecasts: dict[Inputs, Fit] = field(default_factory=dict)
-    _weighed: dict[tuple[Inputs, bool], dict[int, Evidence]] = field(default_factory=dict)
+    _weighed: dict[Inputs, Weighed] = field(default_factory=dict)
 
     def findings(self, known: Collection[int]) -> tuple[list[Finding], Inputs]:
         """Two findings for each candidate not `known`, past and present; and the lagged drivers."""
         free = [i for i in range(len(self.values)) if i not in known]
         fixed: Inputs = frozenset()
-        for instant in (False, True) if known else ():
-            fixed = self._grow(fixed, known, instant, 0.05)
-        past = self._shrink(self._grow(fixed, free, False, self.entry), fixed, False)
-        full = self._shrink(self._grow(past, free, True, self.entry), past, True)
-        twins = {i for i, found in self._weigh(past, True).items() if found.share > TWIN}
-        apart = self._shrink(
-            full - {(i, 0) for i in twins if i in free}, fixed | (full - past), False
-        )
-        findings = [
+        for instant in (False, True):
+            fixed = self._grow(fixed, known, instant, _GIVEN_ENTRY, 3 * len(known))
+        # The past goes first: a common driver's past explains a link within the step.
+        past = self._grow(fixed, free, False, self.entry, MOST_PAST)
+        full = self._shrink(self._grow(past, free, True, self.entry, MOST_PRESENT), past, True)
+        twins = {(i, 0) for i in free if self._weigh(past, True)[i].share > TWIN}
+        apart = self._shrink(full - twins, fixed | (full - past), False)
+        return [
             self._finding(candidate, inputs, instant)
-            for inputs, instant in ((apart, False), (full, True))
+            for inputs, instant in ((apart, False), (apart | (full - past), True))
             for candidate in free
-        ]
-        return findings, past & apart
+        ], past & apart
 
-    def _grow(self, inputs: Inputs, among: Collection[int], instant: bool, entry: float) -> Inputs:
-        spent: set[int] = set()
-        limit = len(inputs) + min(MOST_INPUTS, self._rows(inputs) // FEWEST_ROWS)
-        while len(inputs) < limit and (open_ := [i for i in among if i not in spent]):
-            found = self._weigh(inputs, instant)
-            # More of a known driver is a simpler account than a new one.
-            inside = {i for i, _ in inputs if found[i].p <= entry}
-            best = max(open_, key=lambda i: (i in inside, found[i].strength))
-            if found[best].p > entry:
+    def _grow(
+        self, inputs: Inputs, among: Collection[int], instant: bool, entry: float, most: int
+    ) -> Inputs:
+        """Take in up to `most` inputs, the strongest first."""
+        limit = len(inputs) + min(most, self._rows(inputs) // FEWEST_ROWS)
+        while len(inputs) < limit:
+            found, inside = self._weigh(inputs, instant), {i for i, _ in inputs}
+            fewest = max(2 * FEWEST_ROWS, self._rows(inputs) / 10)
+            worthy = [
+                i
+                for i in among
+                if found[i].p <= entry
+                and found[i].share >= LEAST_SHARE
+                and (i, found[i].lag) not in inputs
+                and self._rows(inputs | {(i, found[i].lag)}) >= fewest
+            ]
+            if not worthy:
                 break
-            more = inputs | {(best, found[best].lag)}
-            if more == inputs or self._rows(more) < max(2 * FEWEST_ROWS, self._rows(inputs) / 10):
-                spent.add(best)
-            else:
-                inputs = more
+            # More of a known driver is a simpler account than a new one, up to a point.
+            few = {i for i in inside if sum(i == j for j, _ in inputs) < 2 and not instant}
+            best = max(worthy, key=lambda i: (i in few, found[i].strength))
+            inputs |= {(best, found[best].lag)}
         return inputs
 
     def _shrink(self, inputs: Inputs, fixed: Inputs, instant: bool) -> Inputs:
@@ -95,20 +103,17 @@ class Search:
             weakest = min(drivers, key=lambda i: found[i].strength)
             if found[weakest].p <= self.entry:
                 break
-            inputs = _without(inputs, weakest, instant)
+            inputs = _without(inputs, weakest, instant) | (inputs & fixed)
         return inputs
 
     def _finding(self, candidate: int, inputs: Inputs, instant: bool) -> Finding:
         others = _without(inputs, candidate, instant)
         alone, given = (self._weigh(some, instant)[candidate] for some in (frozenset(), others))
-        effect = given.share if others == inputs else self._gain(others, inputs)
+        effect = max(given.share, self._gain(others, inputs))
         suspects = sorted({i for i, _ in others} - {candidate})
-        if alone.p > 0.05 or not suspects or given.share > alone.share / 2:
+        if others != inputs or not suspects or alone.p > 0.05 or given.share > alone.share / 2:
             return Finding(candidate, alone, given, effect, ())
-        back = {
-            i: self._weigh(frozenset(t for t in others if t[0] != i), instant)[candidate]
-            for i in suspects
-        }
+        back = {i: self._weigh(_without(inputs, i, False), instant)[candidate] for i in suspects}
         suspects.sort(key=lambda i: -back[i].strength)
         needed = [i for i in suspects if back[i].share > alone.share / 2]
         return Finding(candidate, alone, given, effect, tuple(needed[:2] or suspects[:1]))
@@ -116,16 +121,12 @@ class Search:
     def _gain(self, fewer: Inputs, more: Inputs) -> float:
         before, after = self._forecast(fewer).errors, self._forecast(more).errors
         shared = ~np.isnan(before + after)
-        return max(0.0, 1 - float(np.square(after[shared]).sum() / np.square(before[shared]).sum()))
+        return 1 - float(np.square(after[shared]).sum() / np.square(before[shared]).sum())
 
-    def _weigh(self, inputs: Inputs, instant: bool) -> dict[int, Evidence]:
-        if (inputs, instant) not in self._weighed:
-            allowed = (self.candidates.probes.lags == 0) == instant
-            everyone: Sequence[int] = range(len(self.values))
-            self._weighed[inputs, instant] = self.candidates.weigh(
-                self._forecast(inputs), everyone, allowed
-            )
-        return self._weighed[inputs, instant]
+    def _weigh(self, inputs: Inputs, instant: bool) -> list[Evidence]:
+        if inputs not in self._weighed:
+            self._weighed[inputs] = self.candidates.weigh(self._forecast(inputs))
+        return self._weighed[inputs][instant]
 
     def _forecast(self, inputs: Inputs) -> Fit:
         if not inputs:

@@ -7,8 +7,8 @@ a probe of the driver from the same inputs, and correlate what is left of the tw
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
@@ -21,24 +21,29 @@ from whodrives.inference.network.scan import (
     ranks,
     scan,
 )
+from whodrives.inference.verdict.pvalues import SMALLEST
 from whodrives.regression.design import Term
 from whodrives.regression.fit import Fit, regress
 
 FEWEST_ROWS = 20
 RESOLUTION = 0.01
 """The share of a typical step below which forecast errors are not told apart."""
-_TRIED = 4
+_PAST, _PRESENT = 4, 2
 
 
 @dataclass(frozen=True)
 class Evidence:
     """A driver's best probe."""
 
-    p: float = 1.0
-    strength: float = -math.inf
-    lag: int = 0
-    share: float = 0.0
+    p: float
+    strength: float
+    lag: int
+    share: float
     """The squared correlation."""
+
+
+Weighed = tuple[list[Evidence], list[Evidence]]
+"""For each driver: from its past, and from its present."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,30 +59,33 @@ class Candidates:
     """(drivers, time)."""
     probes: Probes
 
-    def weigh(self, forecast: Fit, drivers: Sequence[int], lags: Bools) -> dict[int, Evidence]:
-        """The evidence for each driver, over the probes that `lags` allows."""
-        if not drivers:
-            return {}
+    def weigh(self, forecast: Fit) -> Weighed:
+        """The evidence for each driver, given the inputs of this forecast."""
         error, rows = ranks(forecast.errors + self.veil), np.flatnonzero(~np.isnan(forecast.errors))
-        sums = scan(error, self.level, self.shapes[:, drivers], self.probes)
-        promise = np.where(lags, self.probes.strength(sums / math.sqrt(len(rows))), -np.inf)
+        sums = scan(error, self.level, self.shapes, self.probes)
+        promise = self.probes.strength(sums / math.sqrt(len(rows)))
         # The correction counts every probe, so it is safe to follow up only the likeliest.
-        tried = np.argsort(-promise, axis=1, kind="stable")[:, :_TRIED]
-        inputs, seen = self._inputs(np.repeat(drivers, _TRIED), tried.ravel())
+        order = np.argsort(-promise, axis=1, kind="stable")
+        past = self.probes.lags[order] > 0
+        tried = np.c_[
+            order[past].reshape(len(order), -1)[:, :_PAST],
+            order[~past].reshape(len(order), -1)[:, :_PRESENT],
+        ]
+        inputs, seen = self._inputs(np.repeat(range(len(tried)), _PAST + _PRESENT), tried.ravel())
         targets = [Term(error), *map(Term, inputs)]
         left = regress(forecast.design, forecast.prior, targets, rows).held_out.T
-        z, shares = _scores(left[0], left[1:], seen[:, rows])
-        strengths = z * z + 2 * np.log(self.probes.shares[tried.ravel()])
-        best = strengths.reshape(-1, _TRIED).argmax(axis=1) + _TRIED * np.arange(len(drivers))
-        return {
-            driver: Evidence(
-                min(1.0, math.erfc(abs(z[at]) / math.sqrt(2)) / self.probes.shares[probe]),
-                float(strengths[at]),
-                int(self.probes.lags[probe]),
-                float(shares[at]),
-            )
-            for driver, at, probe in zip(drivers, best, tried.ravel()[best], strict=True)
-        }
+        z, shares = (x.reshape(tried.shape) for x in _scores(left[0], left[1:], seen[:, rows]))
+        found = [list(map(self._evidence, *each)) for each in zip(tried, z, shares, strict=True)]
+        strength = attrgetter("strength")
+        return (
+            [max(each[:_PAST], key=strength) for each in found],
+            [max(each[_PAST:], key=strength) for each in found],
+        )
+
+    def _evidence(self, probe: int, z: float, share: float) -> Evidence:
+        weight = self.probes.shares[probe]
+        pvalue = np.clip(math.erfc(abs(z) / math.sqrt(2)) / weight, SMALLEST, 1)
+        return Evidence(pvalue, z * z + 2 * math.log(weight), int(self.probes.lags[probe]), share)
 
     def _inputs(self, drivers: Ints, probes: Ints) -> tuple[Floats, Bools]:
         """Each probe as a series, and the times at which it is known."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from whodrives.inference.network.members import Marks
 from whodrives.inference.network.result import Link
-from whodrives.inference.verdict.explain import DETRENDED, SHORT
+from whodrives.inference.verdict.explain import SHORT
 from whodrives.inference.verdict.preparation import FEWEST_POINTS
 from whodrives.inference.verdict.timeline import Timeline
 from whodrives.series.record import Record
@@ -54,10 +54,8 @@ def marked(marks: Marks, names: Sequence[str]) -> list[str]:
     ]
 
 
-def preparation_notes(record: Record, detrend: str | None, timeline: Timeline) -> Iterator[str]:
+def preparation_notes(record: Record, timeline: Timeline) -> Iterator[str]:
     """What was done to all series alike."""
-    if detrend:
-        yield DETRENDED[detrend]
     if timeline.stride > 1:
         block = record.step.describe(timeline.stride)
         yield f"The series are smooth, so they were averaged in blocks of {block}."

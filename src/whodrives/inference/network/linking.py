@@ -43,7 +43,10 @@ def settle(
     """
     suspected, tests = {_ends(*ends) for ends in screened.matched}, screened.tests
     pairs: dict[Ends, list[Kept]] = {ends: [] for ends in suspected}
+    partners = defaultdict(set)
     for one in _cross_mapped(found, members, plan, runner):
+        if not one.lag:
+            partners[one.response].add(one.driver)
         pairs.setdefault(_ends(*one[:2]), []).append(one)
     cases = [
         _case(ends, pairs[ends], inputs)
@@ -61,7 +64,8 @@ def settle(
             surest = min(kept or [by_verdict], key=lambda k: (not k.direct, k.p))
             settled.append(Settled(surest._replace(explained_by=()), "synchronized"))
         else:
-            direct = [*_direct([k for k in kept if k.direct], heard)] if heard else []
+            lone = partners[ends[0]].isdisjoint(partners[ends[1]])
+            direct = [*_direct([k for k in kept if k.direct], heard, lone)] if heard else []
             settled += direct or _indirect([k for k in kept if not k.direct])
     return settled
 
@@ -76,7 +80,7 @@ def _cross_mapped(
     """
     related, drivers = {_ends(*kept[:2]) for kept in found}, defaultdict(list)
     for kept in sorted(found, key=lambda kept: -kept.effect):
-        if kept.direct and kept.lag:
+        if kept.direct:
             drivers[kept.response].append(kept)
     rivals = [
         [k for k in drivers[kept.response] if _ends(k.driver, kept.driver) in related][:2]
@@ -103,12 +107,13 @@ def _case(ends: Ends, kept: Sequence[Kept], inputs: Mapping[int, Lagged]) -> Cas
     return Case(*ends, expected, (x, y) if any(k.direct for k in kept) else ((), ()))
 
 
-def _direct(kept: Sequence[Kept], heard: Heard) -> Iterator[Settled]:
+def _direct(kept: Sequence[Kept], heard: Heard, lone: bool) -> Iterator[Settled]:
     """An arrow needs both the search and a verdict, alone or given the other drivers."""
     arrows = _WAYS.get(heard.alone, set()) | _WAYS.get(heard.given, set())
     agreed = [k for k in kept if k.lag and (k.driver < k.response) in arrows]
-    if not agreed:
-        # Within one step the search sees no direction, so the verdict alone gives it.
+    if not agreed and lone:
+        # Within one step the search sees no direction, so the verdict gives it; but not where a
+        # third series moves with both, which is the mark of a hidden common driver.
         arrows = _WAYS.get(heard.given, set())
         agreed = [k for k in kept if not k.lag and (k.driver < k.response) in arrows]
     for one in agreed:

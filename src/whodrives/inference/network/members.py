@@ -67,9 +67,7 @@ def small_blocks(count: int, length: int) -> list[slice]:
     return spans(count, min(count // 32, 16_000 // length))
 
 
-def clean_all(
-    record: Record, detrend: str | None, workers: int | None
-) -> tuple[Floats, Timeline, Marks]:
+def clean_all(record: Record, workers: int | None) -> tuple[Floats, Timeline, Marks]:
     """The cleaned series and their timeline; and which are too `short` or had `outliers`."""
     check_memory(
         _BYTES_PER_VALUE * record.values.size, f"A network of {len(record.names):,} series"
@@ -79,7 +77,7 @@ def clean_all(
     def clean_one(number: int) -> Cleaned | None:
         if not _long_enough(record.values[number]):
             return None
-        one = clean(record.values[number], detrend)
+        one = clean(record.values[number])
         cleaned[number] = one.values
         return replace(one, values=cleaned[number]) if _long_enough(one.values) else None
 

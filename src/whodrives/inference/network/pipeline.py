@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from whodrives import __version__
 from whodrives.arrays import Ints, Seed
-from whodrives.errors import InputError, check_choice
+from whodrives.errors import InputError
 from whodrives.files import load
 from whodrives.files.names import find
 from whodrives.inference.direction import check_alpha
@@ -25,7 +25,7 @@ from whodrives.inference.network.linking import Settled, settle
 from whodrives.inference.network.members import Marks, Plan, clean_all, prepare
 from whodrives.inference.network.result import Link, Network
 from whodrives.inference.network.screen import screen
-from whodrives.inference.verdict.cleaning import DETRENDING
+from whodrives.inference.verdict.cleaning import detrended
 from whodrives.runtime.checkpoint import Checkpoint, digest
 from whodrives.runtime.executors import Runner
 from whodrives.runtime.streams import generator
@@ -65,12 +65,11 @@ def network(
     """
     check_alpha(alpha)
     generator(rng)
-    if detrend is not None:
-        check_choice("detrend", detrend, DETRENDING)
-    runner, record = Runner(count_workers(workers), executor), load(table, groups=groups)
+    runner = Runner(count_workers(workers), executor)
+    record = detrended(load(table, groups=groups), detrend)
     known = _given_columns(given, record.names)
     with one_blas_thread():
-        cleaned, timeline, marks = clean_all(record, detrend, runner.workers)
+        cleaned, timeline, marks = clean_all(record, runner.workers)
         usable = np.union1d(_nodes(record, known, marks), known)
         if checkpoint is not None:
             seed = int(rng) if isinstance(rng, Integral) else None
@@ -87,7 +86,7 @@ def network(
         marks["crowded"] = screened.crowded
         found, inputs = find_dependences(members, screened, known, plan, runner)
         settled = settle(found, inputs, screened, members, plan, runner)
-    return _describe(record, settled, duplicates, known, screened.tests, marks, plan, detrend)
+    return _describe(record, settled, duplicates, known, screened.tests, marks, plan)
 
 
 def _describe(
@@ -98,7 +97,6 @@ def _describe(
     tests: int,
     marks: Marks,
     plan: Plan,
-    detrend: str | None,
 ) -> Network:
     def named(groups: Sequence[Sequence[int]]) -> tuple[tuple[str, ...], ...]:
         return tuple(tuple(record.names[i] for i in group) for group in groups)
@@ -118,7 +116,7 @@ def _describe(
         step=record.step,
         notes=(
             *record.notes,
-            *explain.preparation_notes(record, detrend, plan.timeline),
+            *explain.preparation_notes(record, plan.timeline),
             *explain.marked(marks, record.names),
             *explain.caveats(pairs, synchronized, named(duplicates), samples),
         ),
