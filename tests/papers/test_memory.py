@@ -17,7 +17,7 @@ def henon():
 
 def test_both_costs_match_a_full_distance_matrix():
     x = np.random.default_rng(0).normal(size=300).cumsum()
-    settings = {"max_order": 12, "horizon": 4, "theiler": 3}
+    settings = {"max_order": 20, "horizon": 17, "theiler": 3}
     found = [wd.markov_order(x, normalize=form, **settings).cost for form in (True, False)]
     np.testing.assert_allclose(found, numpy_markov(x, **settings), atol=1e-9)
 

@@ -2,6 +2,7 @@ import math
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -120,6 +121,7 @@ def test_feedback_has_no_conditional_exponent():
         ({"start": ([0.3, 0.2], [0.1])}, "they return 1 and 1 values"),
         ({"parameters": {"rate": 1}}, "rate"),
         ({"observed": ("x1", "z")}, "Unknown variable 'z'"),
+        ({"equations": partial(driven_logistic, r=3)}, "plain function"),
         ({"step": -1}, "positive"),
     ],
 )

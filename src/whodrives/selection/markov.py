@@ -14,6 +14,7 @@ from whodrives.files import load_series
 from whodrives.neighbors import nested_nearest
 from whodrives.results import Result, result
 from whodrives.runtime.kernel import kernel
+from whodrives.runtime.simd import LANES, full, lane_sum, load, multiply_add, where
 from whodrives.runtime.threads import run
 from whodrives.selection.delay import typical_stretch
 from whodrives.selection.sampling import resolution, spread_rows
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 LONGEST = 200
 MOST_VALUES = 10**8
-"""Points times coordinates, past and future; the search takes 16 bytes for each."""
+"""Points times orders; the search takes 16 bytes for each."""
 _MOST_PAIRS = 4 * 10**7
 _FEWEST_POINTS = 30
 
@@ -120,10 +121,10 @@ def _usable_times(series: Floats, max_order: int, horizon: int, needed: int) -> 
             f"{horizon}; at least {needed} are needed. Use a longer record, or a smaller "
             "max_order, horizon or Theiler window."
         )
-    if len(times) * (max_order + horizon) > MOST_VALUES:
+    if len(times) * max_order > MOST_VALUES:
         raise InputError(
-            f"{len(times):,} points at order {max_order} with a horizon of {horizon} are more than "
-            f"{MOST_VALUES:,} values. Use part of the record, or a smaller max_order or horizon."
+            f"{len(times):,} points at order {max_order} are more than {MOST_VALUES:,} values. "
+            "Use part of the record, or a smaller max_order."
         )
     return times
 
@@ -139,18 +140,18 @@ def _group_spreads(
 ) -> tuple[Floats, Floats]:
     """E^2 and eps^2 of each group, as (orders, groups) arrays."""
     past = Embedding.uniform(max_order).vectors(series, times)
-    future = Embedding.uniform(horizon).vectors(series, times + horizon)
     centres = spread_rows(len(times), max(_MOST_PAIRS // len(times), 1000))
     tables = nested_nearest(
         past, times, [k] * max_order, theiler=theiler, queries=centres, workers=workers
     )
     # Rounded values that look equal still vary within a step. A size of 0 would take all weight.
     rounding = resolution(series) ** 2 / 12
+    padded = np.pad(series, (0, LANES))
 
     def spreads(order: int) -> tuple[Floats, Floats]:
-        members = np.column_stack([centres, tables[order - 1].rows])
-        spread = _scatter(future, members, horizon) / ((k + 1) * horizon)
-        size = 2 / k * _scatter(past, members, order)
+        now = times[np.column_stack([centres, tables[order - 1].rows])]
+        spread = _scatter(padded, now + 1, horizon) / ((k + 1) * horizon)
+        size = 2 / k * _scatter(padded, now + 1 - order, order)
         return np.maximum(spread, rounding), np.maximum(size, 2 * order * rounding)
 
     both = np.array(run(spreads, range(1, max_order + 1), workers, "Comparing futures"))
@@ -158,19 +159,23 @@ def _group_spreads(
 
 
 @kernel
-def _scatter(vectors: Floats, groups: Ints, width: int) -> Floats:
-    """Each group's summed squared distance from its own mean, in the first `width` coordinates."""
-    out, mean, squares = np.empty(len(groups)), np.empty(width), np.empty(width)
-    for g in range(len(groups)):
-        mean.fill(0.0)
-        squares.fill(0.0)
-        for row in groups[g]:
-            for d in range(width):
-                mean[d] += vectors[row, d] * (1 / groups.shape[1])
-        for row in groups[g]:
-            for d in range(width):
-                squares[d] += (vectors[row, d] - mean[d]) ** 2
-        out[g] = squares.sum()
+def _scatter(series: Floats, starts: Ints, width: int) -> Floats:
+    """For each group of windows, the summed squared distance from the group's mean window.
+
+    `series` has sixteen places to spare at its end.
+    """
+    out, lanes = np.empty(len(starts)), np.arange(float(LANES))
+    for g in range(len(starts)):
+        total = full(0.0)
+        for offset in range(0, width, LANES):
+            mean = squares = full(0.0)
+            for start in starts[g]:
+                mean = multiply_add(load(series, start + offset), 1 / starts.shape[1], mean)
+            for start in starts[g]:
+                gap = load(series, start + offset) - mean
+                squares = multiply_add(gap, gap, squares)
+            total = total + where(load(lanes, 0) < width - offset, squares, 0.0)
+        out[g] = lane_sum(total)
     return out
 
 

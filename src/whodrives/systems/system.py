@@ -58,6 +58,11 @@ class System:
     neighbors: int | None = None
 
     def __post_init__(self) -> None:
+        if not inspect.isfunction(self._function):
+            raise InputError(
+                f"The equations must be a plain function, not {self.equations!r}. "
+                "Give its further arguments as parameters={...}."
+            )
         object.__setattr__(self, "start", _checked_start(self.start))
         check_count("substeps", self.substeps)
         check_count("transient", self.transient, minimum=0)
@@ -145,6 +150,11 @@ class System:
         return growth / (n * (self.step or 1.0))
 
     @property
+    def _function(self) -> Equations:
+        """The equations in Python, if they were given compiled."""
+        return getattr(self.equations, "py_func", self.equations)
+
+    @property
     def _steps_per_sample(self) -> int:
         return self.substeps if self.step else 1
 
@@ -155,8 +165,7 @@ class System:
     @cached_property
     def _parameters(self) -> tuple[float, ...]:
         """The parameters in the order in which the equations take them."""
-        function = getattr(self.equations, "py_func", self.equations)
-        bound = inspect.signature(function).bind((), (), 0.0, **self.parameters)
+        bound = inspect.signature(self._function).bind((), (), 0.0, **self.parameters)
         bound.apply_defaults()
         return tuple(check_number(*item) for item in list(bound.arguments.items())[3:])
 
