@@ -26,8 +26,8 @@ from .measures import CrossMap as CrossMap
 from .measures import Granger as Granger
 from .measures import Interdependence as Interdependence
 from .measures import Measure as Measure
+from .measures import PredictionGain as PredictionGain
 from .measures import TransferEntropy as TransferEntropy
-from .measures.prediction_gain import PredictionGain as PredictionGain
 from .nulls import surrogates as surrogates
 from .report import write_report as write_report
 from .selection import choose_delay as choose_delay

@@ -59,3 +59,10 @@ def test_multiview_uses_a_covariate_that_matters():
     y = np.roll(a, 1) + 0.3 * noise
     assert wd.multiview(y, {"a": a, "b": b}).skill > 0.85
     assert wd.forecast(y, train=200).skill < 0.2
+
+
+@pytest.mark.parametrize("method", ["simplex", "smap"])
+@pytest.mark.parametrize("scale", [1e-250, 1e250])
+def test_units_change_nothing(one_way, method, scale):
+    plain, scaled = (wd.forecast(one_way.response * s, method, **TWO) for s in (1, scale))
+    assert (scaled.skill, scaled.error / scale) == pytest.approx((plain.skill, plain.error))

@@ -16,6 +16,7 @@ def henon():
 
 def test_a_flow_gets_its_known_delay_and_a_window(lorenz):
     assert 14 <= wd.choose_delay(lorenz).delay <= 20
+    assert 3 <= wd.choose_delay(lorenz[::5]).delay <= 5
     assert 30 <= wd.choose_theiler(lorenz).theiler <= 100
     assert wd.choose_embedding(lorenz, "fnn").embedding.dimension in (3, 4)
 

@@ -13,7 +13,7 @@ from whodrives.embedding import Embedding, stretch_age
 from whodrives.errors import InputError
 from whodrives.neighbors import build_tree, lookup, nearest
 from whodrives.series.record import Record
-from whodrives.series.scale import standardize
+from whodrives.series.scale import root_mean_square, standardize
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Forecaster:
         for name, series, embedding in parts:
             present = series[np.isfinite(series)]
             terms += [f"{name}(t-{lag})" if lag else f"{name}(t)" for lag in embedding.lags]
-            spreads += [present.std()] * embedding.dimension
+            spreads += [root_mean_square(present - present.mean())] * embedding.dimension
             columns.append(embedding.vectors(standardize(series, like=present), times))
         points = np.hstack(columns)
         return cls(record, tuple(terms), np.array(spreads), points, times, theiler, train, workers)
@@ -98,7 +98,7 @@ class Forecaster:
             )
         truth, guess = observed[tested], predicted[tested]
         means = lookup.moments(standardize(guess)[None], standardize(truth))
-        return float(lookup.correlation(means)[0]), float(np.sqrt(np.mean((guess - truth) ** 2)))
+        return float(lookup.correlation(means)[0]), root_mean_square(guess - truth)
 
     def _known(self, ahead: Floats, horizon: int) -> Bools:
         return np.isfinite(ahead) & (self.times + horizon < (self.train or np.inf))

@@ -21,6 +21,7 @@ from whodrives.runtime.simd import (
     where,
 )
 from whodrives.runtime.threads import one_blas_thread, run, spans
+from whodrives.series.scale import magnitude, near_one
 
 _CHUNK_WEIGHTS = 2**17
 _RIDGE = 1e-13
@@ -42,7 +43,7 @@ def local_regressions(
     the query. Rows inside the query's Theiler window are left out.
     """
     tree = build_tree(library, library_times)
-    terms = np.column_stack([np.ones(len(library)), library, ahead])[tree.rows]
+    terms = np.column_stack([np.ones(len(library)), library, near_one(ahead)])[tree.rows]
     first, second = np.triu_indices(terms.shape[1])
     products = terms[:, first] * terms[:, second]
 
@@ -56,7 +57,7 @@ def local_regressions(
 
     with one_blas_thread():
         chunks = spans(len(queries), max(_CHUNK_WEIGHTS / len(library), 16))
-        return np.concatenate(run(solve, chunks, workers, "S-map"))
+        return magnitude(ahead) * np.concatenate(run(solve, chunks, workers, "S-map"))
 
 
 @kernel

@@ -70,11 +70,11 @@ def convergence(
         sizes = np.unique(np.geomspace(fewest, n, 12).round().astype(int))
     # Wherever a library falls, this many leave each state enough outside its window.
     fewest = min(measure.rows_needed(target.embedding) + 2 * target.theiler, n)
-    asked = np.array([check_count("A library size", size) for size in sizes], np.int64)
-    if not len(asked) or asked.min() < measure.rows_needed(target.embedding):
+    asked = [check_count("A library size", size) for size in sizes]
+    if min(asked, default=0) < measure.rows_needed(target.embedding):
         raise InputError(f"A library is too small for this embedding. Give sizes from {fewest} up.")
-    used = np.minimum(asked, n)
-    notes = [f"There are only {n} states, so no library is larger."] * bool(asked.max() > n)
+    used = np.array([min(size, n) for size in asked])
+    notes = [f"There are only {n} states, so no library is larger."] * (max(asked) > n)
 
     rising, back = np.unique(used, return_inverse=True)
     score = measure.library_scorer(source, target, rising, samples)

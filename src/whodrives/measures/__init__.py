@@ -5,6 +5,7 @@ from whodrives.measures.continuity import Continuity
 from whodrives.measures.cross_map import CrossMap
 from whodrives.measures.granger import Granger
 from whodrives.measures.interdependence import Interdependence
+from whodrives.measures.prediction_gain import PredictionGain
 from whodrives.measures.transfer_entropy import TransferEntropy
 
 MEASURES: dict[str, Measure] = {
@@ -13,6 +14,7 @@ MEASURES: dict[str, Measure] = {
     "continuity": Continuity(),
     "granger": Granger(),
     "transfer-entropy": TransferEntropy(),
+    "prediction-gain": PredictionGain(),
 }
 """Every measure with its default settings, by its name on the command line."""
 
@@ -23,5 +25,6 @@ __all__ = [
     "Granger",
     "Interdependence",
     "Measure",
+    "PredictionGain",
     "TransferEntropy",
 ]

@@ -38,9 +38,10 @@ def delay_of(series: Floats, max_delay: int | None = None) -> DelayChoice:
     fading = decorrelation_time(autocorrelation(series, limit))
     latest = min(2 * fading, limit) if fading > 1 else 1
     information = mutual_information(series, latest + latest // 4 + 4)
-    # At a minimum the curve stops falling: not just for a step, and give or take its noise.
-    soon = [information[d : d + d // 4 + 3].min() for d in range(latest + 1)]
-    delay = next((d for d in range(1, latest + 1) if information[d] <= 1.01 * soon[d]), None)
+    # At a minimum the curve has fallen and stops falling, give or take its noise.
+    soon = [information[d : d + d // 8 + 2].min() for d in range(latest + 1)]
+    dips = (d for d, least in enumerate(soon) if information[d] <= 1.01 * least)
+    delay = next((d for d in dips if information[d] < 0.8 * information[0]), None)
     notes: tuple[str, ...] = ()
     if delay is None:
         delay = min(fading, limit)
