@@ -44,7 +44,8 @@ def test_units_and_offsets_change_nothing(measure, one_way, scale, offset):
     x, y = one_way.driver, one_way.response
     plain = wd.coupling(x, y, measure=measure, **FIXED).value
     moved = wd.coupling(x * scale + offset, y * scale - offset, measure=measure, **FIXED).value
-    assert moved == pytest.approx(plain, abs=1e-6)
+    # Prediction gain comes from an optimiser, which stops at about five digits.
+    assert moved == pytest.approx(plain, abs=1e-6, rel=1e-5 * (measure == wd.PredictionGain()))
 
 
 def test_a_link_is_significant_across_gaps(measure, gappy):

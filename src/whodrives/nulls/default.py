@@ -12,7 +12,7 @@ from whodrives.arrays import Floats
 from whodrives.nulls.seasonal import kept_cycle
 from whodrives.nulls.shift import ROLLS, Draw
 from whodrives.selection.theiler import autocorrelation
-from whodrives.series.scale import near_one
+from whodrives.series.scale import magnitude, near_one
 from whodrives.series.season import find_period, seasonal_cycle
 from whodrives.series.trend import polynomial_trend
 
@@ -20,10 +20,11 @@ from whodrives.series.trend import polynomial_trend
 def fitting_null(series: Floats, name: str) -> tuple[str, Floats, Draw, list[str]]:
     """The null's name, the part of the series to test, the function that draws, and notes."""
     period = find_period(series)
-    if period is None:
+    cycle = np.zeros(len(series)) if period is None else seasonal_cycle(series, period)
+    # Rolling a faint cycle with the rest does no harm, and keeps a chaotic series whole.
+    if period is None or np.var(cycle / magnitude(series)) < 0.1 * np.nanvar(near_one(series)):
         null, kept, notes = _fitting_roll(series, name)
         return null, kept, ROLLS[null](kept), notes
-    cycle = seasonal_cycle(series, period)
     null, kept, notes = _fitting_roll(series - cycle, name)
     anomalies = ROLLS[null](kept)
     return (
