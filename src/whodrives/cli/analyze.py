@@ -90,10 +90,11 @@ def _show(result: Analysis) -> None:
     from whodrives.report.facts import side_by_side
 
     terminal.show_text(result.summary, bold=True)
-    terminal.show_text(findings.scope(result))
+    for text in findings.scope(result), *findings.remarks(result):
+        terminal.show_text(text)
     if isinstance(finding := result.finding, Direction):
         click.echo()
-        terminal.show_facts([findings.evidence(way) for way in (finding.forward, finding.backward)])
+        terminal.show_facts(findings.evidence(finding))
     else:
         _show_links(finding)
     if result.windows:
@@ -106,8 +107,6 @@ def _show(result: Analysis) -> None:
 def _show_links(network: Network) -> None:
     from whodrives.report import findings
 
-    for remark in findings.network_remarks(network):
-        terminal.show_text(remark)
     if rows := findings.link_rows(network, network.pairs[:_MOST_LINKS]):
         columns = len(findings.LINK_COLUMNS) - all(not row[-1] for row in rows)
         click.echo()

@@ -33,6 +33,8 @@ def time_axis(record: Record, ax: Axes) -> tuple[NDArray[Any], str]:
         ax.xaxis.set_major_locator(locator)
         ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
         return stamps, "time"
+    if stamps.dtype.kind != "f":
+        return stamps, "sample"
     ages = bool(stamps[0] > stamps[-1])
     ax.xaxis.set_inverted(ages)
     return stamps, "age" if ages else "time"
@@ -45,22 +47,25 @@ def windows_in_time(record: Record, results: Sequence[SlidingCoupling], ax: Axes
         windows(result, ax, times, label)
 
 
-def traces(record: Record, colors: Sequence[str], outliers: Sequence[Ints], ax: Axes) -> None:
-    """Each series in a strip of its own, with gaps shaded and the `outliers`' times crossed."""
+def traces(
+    record: Record,
+    colors: Sequence[str],
+    ax: Axes,
+    outliers: Sequence[Ints] | None = None,
+    curves: Floats | None = None,
+) -> None:
+    """Each series in a strip, with gaps shaded, `outliers` crossed and `curves` laid over."""
     panels = split(ax, rows=len(record.names))
     resize(ax, PAGE_WIDTH, 0.45 + len(panels) * (1.05 if len(panels) <= 3 else 0.75))
-    for panel, name, values, color, odd in zip(
-        panels, record.names, record.values, colors, outliers, strict=True
-    ):
+    for i, (panel, values) in enumerate(zip(panels, record.values, strict=True)):
         times, label = time_axis(record, panel)
-        shown = _extremes(values)
-        panel.plot(times[shown], values[shown], color=color, linewidth=0.7)
-        gap = np.pad(np.isnan(values[shown]), 1, constant_values=True)
-        alone = shown[gap[:-2] & gap[2:]]
-        panel.plot(times[alone], values[alone], ".", color=color, markersize=2)
-        panel.plot(times[odd], values[odd], "x", color=INK, markersize=5, clip_on=not len(odd))
+        _trace(panel, times, values, colors[i], 0.7)
+        if curves is not None:
+            _trace(panel, times, curves[i] + 0 * values, INK, 1)
+        if outliers and len(odd := outliers[i][:_MOST_POINTS]):
+            panel.plot(times[odd], values[odd], "x", color=INK, markersize=5, clip_on=False)
         _shade_gaps(panel, times, values)
-        panel.set_title(literal(name, 70), color=color, fontweight="bold", pad=3)
+        panel.set_title(literal(record.names[i], 70), color=colors[i], fontweight="bold", pad=3)
         panel.set_xlim(times[0], times[-1])
         panel.locator_params(axis="y", nbins=3)
         panel.tick_params(labelbottom=panel is panels[-1])
@@ -80,6 +85,14 @@ def attractor(name: str, values: Floats, embedding: Embedding, color: str, ax: A
     name = literal(name, 24)
     ax.set(xlabel=f"{name} (t - {lag})", ylabel=f"{name} (t)")
     ax.set_box_aspect(1)
+
+
+def _trace(ax: Axes, times: NDArray[Any], values: Floats, color: str, width: float) -> None:
+    """A line, with a dot for each sample that has no neighbour to be joined to."""
+    shown = _extremes(values)
+    gap = np.pad(np.isnan(values[shown]), 1, constant_values=True)
+    alone = (gap[:-2] & gap[2:]).tolist()
+    ax.plot(times[shown], values[shown], ".-", color=color, lw=width, ms=2, markevery=alone)
 
 
 def _extremes(values: Floats) -> Ints:

@@ -17,6 +17,7 @@ from whodrives.inference.convergence import convergence
 from whodrives.inference.coupling import continuity_curve
 from whodrives.inference.lags import lag_scan
 from whodrives.inference.significance import surrogate_test
+from whodrives.inference.verdict.explain import NOTABLE
 from whodrives.inference.verdict.result import Direction
 from whodrives.measures import Interdependence
 from whodrives.plot.choices import curve
@@ -26,6 +27,8 @@ from whodrives.plot.text import literal
 from whodrives.report.panels import Panel, Section
 from whodrives.selection import EmbeddingChoice, choose_embedding
 from whodrives.selection.delay import typical_stretch
+from whodrives.series.outliers import zscores
+from whodrives.wording import listing
 
 MOST_SAMPLES = 1200
 """These figures come from a stretch of this length, so their cost does not grow with the record."""
@@ -62,6 +65,8 @@ def classic_sections(verdict: Direction, seed: int, workers: int | None) -> Iter
         "noise or a delay they often favour the wrong direction, and a strong one-way link is "
         "significant both ways."
     )
+    if kept := _with_calendar(verdict):
+        text += f" Trend and cycles are still in {listing(kept)}; if shared, they look like a link."
     section = Section("Cross mapping and the other usual measures", [], text)
     for name, verb, title, caption in _measures(seed, typical_stretch(values[0])):
         try:
@@ -127,6 +132,15 @@ def _reconstruction(
     yield Panel("embedding-dimension", partial(curves, -1), "The dimension.", caption)
 
 
+def _with_calendar(verdict: Direction) -> list[str]:
+    """The series whose trend and season the verdict allowed for without subtracting them."""
+    return [
+        one.name
+        for one, used, rest in zip(verdict.removed, verdict.series, verdict.anomalies, strict=True)
+        if one.trend + one.season >= NOTABLE and np.nanmax(np.abs(used - zscores(rest))) > 1e-6
+    ]
+
+
 def _excerpt(verdict: Direction) -> tuple[Floats, str]:
     """The stretch with the fewest gaps, and a sentence that says which it is."""
     length = verdict.series.shape[1]
@@ -138,6 +152,6 @@ def _excerpt(verdict: Direction) -> tuple[Floats, str]:
     scope = "From here on, the figures use the prepared series"
     if size < length:
         scope += f", from sample {times[0]:,} to {times[-1]:,}"
-    stride = verdict.step.describe(int(np.diff(times).min()))
+    stride = verdict.step.describe(verdict.stride)
     scope += f"; a step is {stride}." if stride != "1 step" else "."
     return verdict.series[:, start : start + size], scope

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from whodrives.analysis import Analysis
-from whodrives.inference.verdict.arrows import WITNESSES
 from whodrives.inference.verdict.result import Arrow, Direction
 from whodrives.wording import count, figure, listing, p_value, share
 
@@ -33,8 +32,19 @@ def scope(analysis: Analysis) -> str:
     )
 
 
-def evidence(arrow: Arrow) -> dict[str, str]:
-    """What speaks for one direction, under the heading ""."""
+def remarks(analysis: Analysis) -> list[str]:
+    """Why a verdict fell as it did, or what a network's count of direct links leaves out."""
+    finding = analysis.finding
+    return [finding.reason] if isinstance(finding, Direction) else list(_network_remarks(finding))
+
+
+def evidence(verdict: Direction) -> list[dict[str, str]]:
+    """What speaks for each direction, under the heading ""."""
+    witnesses = verdict.forward.witnesses + verdict.backward.witnesses
+    return [_one_way(arrow, witnesses) for arrow in (verdict.forward, verdict.backward)]
+
+
+def _one_way(arrow: Arrow, witnesses: Sequence[str]) -> dict[str, str]:
     return {
         "": f"{arrow.driver} -> {arrow.response}",
         "accepted": figure(arrow.accepted),
@@ -42,7 +52,7 @@ def evidence(arrow: Arrow) -> dict[str, str]:
         "forecast error removed": share(arrow.effect),
         "delay": arrow.delay_text or "-",
         "interdependence L": f"{arrow.interdependence:.2f}",
-        **{f"witness: {name}": figure(name in arrow.witnesses) for name in WITNESSES},
+        **{f"witness: {name}": figure(name in arrow.witnesses) for name in witnesses},
     }
 
 
@@ -64,8 +74,7 @@ def link_rows(network: Network, links: Sequence[Link]) -> list[tuple[str, ...]]:
     ]
 
 
-def network_remarks(network: Network) -> Iterator[str]:
-    """What the count of direct links leaves out."""
+def _network_remarks(network: Network) -> Iterator[str]:
     undirected = sum(pair.direct and pair.verdict == "unclear" for pair in network.pairs)
     indirect = sum(not pair.direct for pair in network.pairs)
     if undirected:

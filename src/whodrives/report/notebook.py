@@ -27,7 +27,7 @@ def to_html(result: Result) -> str:
         "rows": [],
     }
     if isinstance(finding, Direction):
-        ways = evidence(finding.forward), evidence(finding.backward)
+        ways = evidence(finding)
         context["rows"] = [[label, *(way[label] for way in ways)] for label in ways[0]]
     elif hasattr(result, "to_frame"):
         frame = frame_of(result)

@@ -64,6 +64,7 @@ def _page(analysis: Analysis, sections: Sequence[Section]) -> str:
         analysis=analysis,
         version=__version__,
         scope=findings.scope(analysis),
+        remarks=findings.remarks(analysis),
         sections=sections,
         picture=_picture,
         methods=paragraph,
@@ -74,9 +75,8 @@ def _page(analysis: Analysis, sections: Sequence[Section]) -> str:
 
 def _verdict(verdict: Direction) -> dict[str, Any]:
     arrows = verdict.forward, verdict.backward
-    return {
-        "ways": [(a, color_of(a.driver, a.response), findings.evidence(a)) for a in arrows],
-    }
+    colors = [color_of(arrow.driver, arrow.response) for arrow in arrows]
+    return {"ways": list(zip(arrows, colors, findings.evidence(verdict), strict=True))}
 
 
 def _network(network: Network) -> dict[str, Any]:
@@ -90,7 +90,6 @@ def _network(network: Network) -> dict[str, Any]:
         keys[findings.LINK_COLUMNS.index(name)] = [getattr(link, name) for link in links]
     ranks = np.transpose([np.unique(column, return_inverse=True)[1] for column in keys])
     return {
-        "remarks": list(findings.network_remarks(network)),
         "columns": findings.LINK_COLUMNS,
         "rows": [list(zip(*row, strict=True)) for row in zip(rows, ranks, strict=True)],
         "total": len(network.pairs),

@@ -9,19 +9,19 @@ from functools import partial
 import numpy as np
 
 from whodrives.analysis import Analysis
+from whodrives.arrays import Floats
 from whodrives.inference.network.result import Network
-from whodrives.inference.verdict.result import Direction, Removed
+from whodrives.inference.verdict.explain import NOTABLE
+from whodrives.inference.verdict.result import Direction
 from whodrives.plot.canvas import Drawable
 from whodrives.plot.networks import link_matrix
 from whodrives.plot.series import traces, windows_in_time
 from whodrives.plot.style import INK, color_of
 from whodrives.plot.verdicts import evidence_by_delay
 from whodrives.series.record import Record
-from whodrives.series.scale import near_one
 from whodrives.wording import listing, share
 
 _MOST_TRACES = 8
-_NOTABLE = 0.05
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,15 @@ def pair_sections(analysis: Analysis, verdict: Direction) -> Iterator[Section]:
     colors = color_of(x, y), color_of(y, x)
     outliers = [np.flatnonzero(np.isin(record.rows + 1, r.outlier_rows)) for r in verdict.removed]
     marks = " Crosses mark outliers, which were left out." * any(map(len, outliers))
-    as_read = partial(traces, record, colors, outliers)
+    as_read = partial(traces, record, colors, outliers=outliers)
     panels = [Panel("series", as_read, "As read.", _gaps(record) + marks, wide=True)]
-    compared = _compared(analysis.record, verdict)
-    if _changed(record, verdict):
-        subject = partial(traces, compared, colors, [np.arange(0)] * 2)
-        caption = " ".join(["Standardized and prepared.", *map(_removed, verdict.removed)])
-        panels.append(Panel("series-compared", subject, "As compared.", caption, wide=True))
+    if steps := list(_preparations(analysis, verdict)):
+        cleaned = _on_verdicts_grid(analysis.record, verdict, verdict.calendar + verdict.anomalies)
+        subject = partial(traces, cleaned, colors, curves=verdict.calendar)
+        caption = " ".join(
+            ["The dark curve is the trend and season that were allowed for.", *steps]
+        )
+        panels.append(Panel("series-prepared", subject, "Standardized.", caption, wide=True))
     yield Section("The series", panels)
 
     caption = (
@@ -85,7 +87,7 @@ def network_sections(analysis: Analysis, network: Network) -> Iterator[Section]:
     record = analysis.record.select(range(min(len(analysis.series), _MOST_TRACES)))
     shown = len(record.names)
     title = "As read." if shown == len(analysis.series) else f"The first {shown}, as read."
-    subject = partial(traces, record, [INK] * shown, [np.arange(0)] * shown)
+    subject = partial(traces, record, [INK] * shown)
     yield Section("The series", [Panel("series", subject, title, _gaps(record), wide=True)])
 
 
@@ -96,28 +98,21 @@ def _gaps(record: Record) -> str:
     return "Grey bands are gaps, which are never filled." if gaps else "There are no gaps."
 
 
-def _compared(record: Record, verdict: Direction) -> Record:
-    """The series on the verdict's own time grid."""
-    times, between = verdict.times, verdict.times < 0
-    stamps = None if record.stamps is None else np.asarray(record.stamps)[times]
-    runs = np.where(between, -1, record.runs[times])
-    if stamps is None and not between.any():
-        stamps = times
-    return replace(record, names=verdict.names, values=verdict.series, runs=runs, stamps=stamps)
+def _on_verdicts_grid(record: Record, verdict: Direction, values: Floats) -> Record:
+    times = verdict.times
+    stamps = times if record.stamps is None else np.asarray(record.stamps)[times]
+    runs = np.where(times < 0, -1, record.runs[times])
+    return replace(record, names=verdict.names, values=values, runs=runs, stamps=stamps)
 
 
-def _changed(record: Record, verdict: Direction) -> bool:
-    """Whether the preparation did more than change the units."""
-    for before, after in zip(record.values[:, verdict.times], verdict.series, strict=True):
-        both = np.isfinite(before) & np.isfinite(after)
-        if np.corrcoef(near_one(before[both]), after[both])[0, 1] ** 2 < 1 - _NOTABLE:
-            return True
-    return False
-
-
-def _removed(removed: Removed) -> str:
-    parts = {"a trend": removed.trend, "cycles": removed.season}
-    found = [f"{name} ({share(part)})" for name, part in parts.items() if part >= _NOTABLE]
-    return f"Of the variance of {removed.name}, the verdict allows for {listing(found)}." * bool(
-        found
-    )
+def _preparations(analysis: Analysis, verdict: Direction) -> Iterator[str]:
+    """What was done to the series that would show in a figure."""
+    yield from analysis.filters.described()
+    if verdict.stride > 1:
+        yield f"Both were averaged in blocks of {verdict.step.describe(verdict.stride)}."
+    for one in verdict.removed:
+        if one.compressed:
+            yield f"The heavy tails of {one.name} were compressed."
+        parts = {"trend": one.trend, "season": one.season}
+        if found := [f"the {k} holds {share(v)}" for k, v in parts.items() if v >= NOTABLE]:
+            yield f"Of the variance of {one.name}, {listing(found)}."
