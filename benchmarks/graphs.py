@@ -33,13 +33,21 @@ def random_links(nodes, rng, per_node=1.2, two_way=0.1):
 
 
 def logistic(nodes, responses, into, rng):
-    """Competing species (Sugihara et al. 2012), with enough jitter to leave periodic windows."""
-    rate, weight = rng.uniform(3.7, 3.95, nodes), rng.uniform(0.05, 0.2, len(responses))
+    """Competing species (Sugihara et al. 2012), at rates that keep clear of the wide windows."""
+    return _competition(rng.uniform(3.9, 3.98, nodes), 0.1, responses, into, rng)
+
+
+def windows(nodes, responses, into, rng):
+    """The same at lower rates, where some series are all but periodic."""
+    return _competition(rng.uniform(3.7, 3.9, nodes), 0.2, responses, into, rng)
+
+
+def _competition(rate, strongest, responses, into, rng):
+    weight = rng.uniform(0.03, strongest, len(responses))
 
     def step(past, drivers):
         x = past[-1]
-        growth = rate * (1 - x) * (1 - into(weight * drivers) / 2)
-        return np.clip(x * growth + 0.001 * rng.normal(size=nodes), 0.001, 0.999)
+        return np.clip(x * (rate * (1 - x) - into(weight * drivers)), 0.001, 0.999)
 
     return step
 
@@ -113,7 +121,9 @@ def roessler(nodes, responses, into, rng):
     return step
 
 
-FAMILIES = {f.__name__: f for f in (logistic, lattice, henon, ricker, linear, curved, roessler)}
+FAMILIES = {
+    f.__name__: f for f in (logistic, lattice, henon, ricker, linear, curved, roessler, windows)
+}
 
 
 def _signed(low, high, count, rng):

@@ -14,6 +14,7 @@ import numpy as np
 
 from whodrives.arrays import Bools, Floats, Ints
 from whodrives.inference.network.scan import (
+    PRESENT,
     TILTED,
     Probes,
     Singles,
@@ -28,7 +29,6 @@ from whodrives.regression.fit import Fit, regress
 FEWEST_ROWS = 20
 RESOLUTION = 0.01
 """The share of a typical step below which forecast errors are not told apart."""
-_PAST, _PRESENT = 4, 2
 
 
 @dataclass(frozen=True)
@@ -63,23 +63,17 @@ class Candidates:
         """The evidence for each driver, given the inputs of this forecast."""
         error, rows = ranks(forecast.errors + self.veil), np.flatnonzero(~np.isnan(forecast.errors))
         sums = scan(error, self.level, self.shapes, self.probes)
-        promise = self.probes.strength(sums / math.sqrt(len(rows)))
         # The correction counts every probe, so it is safe to follow up only the likeliest.
-        order = np.argsort(-promise, axis=1, kind="stable")
-        past = self.probes.lags[order] > 0
-        tried = np.c_[
-            order[past].reshape(len(order), -1)[:, :_PAST],
-            order[~past].reshape(len(order), -1)[:, :_PRESENT],
-        ]
-        inputs, seen = self._inputs(np.repeat(range(len(tried)), _PAST + _PRESENT), tried.ravel())
+        tried = self.probes.likeliest(sums / math.sqrt(len(rows)))
+        inputs, seen = self._inputs(np.repeat(range(len(tried)), tried.shape[1]), tried.ravel())
         targets = [Term(error), *map(Term, inputs)]
         left = regress(forecast.design, forecast.prior, targets, rows).held_out.T
         z, shares = (x.reshape(tried.shape) for x in _scores(left[0], left[1:], seen[:, rows]))
         found = [list(map(self._evidence, *each)) for each in zip(tried, z, shares, strict=True)]
         strength = attrgetter("strength")
         return (
-            [max(each[:_PAST], key=strength) for each in found],
-            [max(each[_PAST:], key=strength) for each in found],
+            [max(each[:-PRESENT], key=strength) for each in found],
+            [max(each[-PRESENT:], key=strength) for each in found],
         )
 
     def _evidence(self, probe: int, z: float, share: float) -> Evidence:

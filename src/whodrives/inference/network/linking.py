@@ -17,6 +17,8 @@ from whodrives.runtime.executors import Runner
 
 REMNANT = 0.1
 """A gain below this share of a related driver's may only make up for the noise in that one."""
+DECISIVE = 0.7
+"""Beside a driver with this effect, so little noise is left that a remnant looks larger."""
 LEAST_SKILL = 0.15
 
 Ends = tuple[int, int]
@@ -92,7 +94,7 @@ def _cross_mapped(
     ]
     mapped = cross_map(routes, members, plan, runner)
     for kept, near, (skill, partial) in zip(found, rivals, mapped, strict=True):
-        faint = kept.direct and near and _gain(kept) < REMNANT * _gain(near[0])
+        faint = kept.direct and near and _is_faint(kept, near[0])
         remnant = faint and partial < max(skill / 2, LEAST_SKILL)
         why = (near[0].driver,) if remnant else kept.explained_by
         yield kept._replace(skill=skill, partial_skill=partial, explained_by=why)
@@ -130,9 +132,10 @@ def _indirect(kept: Sequence[Kept]) -> list[Settled]:
     return [Settled(k, "both" if len(lagged) == 2 else "x->y") for k in lagged]
 
 
-def _gain(kept: Kept) -> float:
-    """The log ratio of the errors without and with the driver."""
-    return -math.log(max(1 - kept.effect, 1e-4))
+def _is_faint(kept: Kept, rival: Kept) -> bool:
+    """Gains are log ratios of the errors without and with the driver."""
+    gain, rivals = (-math.log(max(1 - one.effect, 1e-4)) for one in (kept, rival))
+    return gain < rivals * (0.5 if rival.effect > DECISIVE else REMNANT)
 
 
 def _ends(first: int, second: int) -> Ends:

@@ -25,6 +25,8 @@ ERROR, TILTED = range(2)
 """A response's sides: its errors, and those times its last level, for effects on a rate."""
 
 NEAR = 12
+PRESENT = 2
+"""How many probes at lag 0 are followed up."""
 _CHUNK = 4096
 
 
@@ -60,6 +62,16 @@ class Probes:
     def strength(self, z: Floats | Singles) -> Floats:
         """About -2 log p after the correction: it orders probes where p would underflow."""
         return z * z + (2 * np.log(self.shares)).astype(z.dtype)
+
+    def likeliest(self, z: Singles) -> Ints:
+        """For each row of scores, the best earlier lag of each kind; then the best at lag 0."""
+        strength, starts = self.strength(z), np.flatnonzero(self.lags == 0)
+        past = [
+            start + 1 + strength[:, start + 1 : start + count].argmax(axis=1)
+            for start, count in zip(starts, self.counts, strict=True)
+        ]
+        present = np.argsort(-strength[:, starts], axis=1, kind="stable")[:, :PRESENT]
+        return np.c_[np.transpose(past), starts[present]]
 
 
 @cache
