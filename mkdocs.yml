@@ -1,6 +1,7 @@
 site_name: whodrives
 site_description: Who drives whom? Causal direction between time series.
 strict: true
+exclude_docs: refresh.py
 
 theme:
   name: material

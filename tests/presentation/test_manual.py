@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import whodrives as wd
 from whodrives.cli import main
+from whodrives.demo import demo_table
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,6 +52,12 @@ def test_every_command_and_name_is_in_the_manual():
     assert [name for name in main.list_commands(None) if f"`{name}" not in commands] == []
     reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
     assert [name for name in wd.__all__ if not re.search(rf"::: \S+\.{name}\b", reference)] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_the_output_shown_is_the_demos(page):
+    shown = (ROOT / page).read_text("utf-8")
+    assert f"```text\n{wd.analyze(demo_table()).summary}\n" in shown, "run docs/refresh.py"
 
 
 def test_the_citation_has_this_version():

@@ -79,6 +79,10 @@ def test_other_commands(run, run_json, pair, line, call):
     assert next(Path("out").iterdir()).read_bytes().startswith(b"%PDF")
 
 
+def test_windows_are_shown_by_date(run):
+    assert "2020-01-01   2020-01-31" in run("windows pair.csv --window 31 --dimension 2").stdout
+
+
 def test_embed_shows_every_method_with_its_curves(run):
     shown = run("embed pair.csv --columns flow").stdout
     assert shown.split("\n")[0].split() == ["simplex", "fnn", "mdop"]

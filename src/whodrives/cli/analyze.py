@@ -87,7 +87,7 @@ def demo(ctx: click.Context) -> None:
 def _show(result: Analysis) -> None:
     from whodrives.inference.verdict.result import Direction
     from whodrives.report import findings
-    from whodrives.report.facts import side_by_side
+    from whodrives.report.facts import window_table
 
     terminal.show_text(result.summary, bold=True)
     for text in findings.scope(result), *findings.remarks(result):
@@ -100,7 +100,7 @@ def _show(result: Analysis) -> None:
     if result.windows:
         click.echo()
         terminal.show_text(f"In sliding windows, the {result.windows[0].measure.label}:")
-        terminal.show_frame(side_by_side(result.windows))
+        terminal.show_frame(window_table(result.record, result.windows))
     click.echo()
 
 

@@ -100,6 +100,8 @@ def lag_scan(lags: tuple[int, int], **settings: Any) -> None:
 @_shared
 def windows(data: Data, output: Output, **settings: Any) -> None:
     """How a coupling comes and goes, in sliding windows."""
+    from whodrives.report.facts import window_table
+
     record, (x, y) = data.exactly(2)
     results = wd.sliding_coupling(x, y, **settings), wd.sliding_coupling(y, x, **settings)
 
@@ -108,7 +110,8 @@ def windows(data: Data, output: Output, **settings: Any) -> None:
 
         windows_in_time(record, results, ax)
 
-    output.deliver(*results, notes=record.notes, figures={"windows": figure})
+    rows = window_table(record, results)
+    output.deliver(*results, notes=record.notes, rows=rows, figures={"windows": figure})
 
 
 @click.command(cls=Command)

@@ -8,10 +8,13 @@ from functools import reduce
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from whodrives.embedding import Embedding
 from whodrives.measures import Measure
 from whodrives.results import Result
 from whodrives.selection import EmbeddingChoice
+from whodrives.series.record import Record
 from whodrives.wording import figure, listing
 
 if TYPE_CHECKING:
@@ -62,6 +65,20 @@ def side_by_side(results: Sequence[Result]) -> pd.DataFrame:
         return tidy(results)
     named = (f.rename(columns={"value": _arrow(r)}) for f, r in zip(frames, results, strict=True))
     return reduce(lambda a, b: a.merge(b, "outer"), (f.drop_duplicates() for f in named))
+
+
+def window_table(record: Record, results: Sequence[Result]) -> pd.DataFrame:
+    """Sliding windows side by side, from their first time to their last if there are times."""
+    table = side_by_side(results)
+    if record.stamps is not None and record.runs.max() == 0:
+        stamps = np.asarray(record.stamps)
+        dates = stamps.dtype.kind == "M"
+        for name, at in ("start", table["start"]), ("stop", table["stop"] - 1):
+            times = stamps[at]
+            table[name] = (
+                np.datetime_as_string(times, "auto") if dates else np.char.mod("%.10g", times)
+            )
+    return table
 
 
 def _arrow(result: Any) -> str:

@@ -70,7 +70,7 @@ def pair_sections(analysis: Analysis, verdict: Direction) -> Iterator[Section]:
     subject = partial(evidence_by_delay, verdict)
     panels = [Panel("delays", subject, "Evidence by delay.", caption, wide=True)]
     if analysis.windows:
-        caption = "Overlapping windows are not independent, and the curves carry no test."
+        caption = "For the pair alone. Overlapping windows are not independent, and carry no test."
         subject = partial(windows_in_time, record, analysis.windows)
         panels.append(Panel("windows", subject, "Sliding windows.", caption, wide=True))
     yield Section("When the link acts", panels)
