@@ -103,7 +103,9 @@ def judge(
         times=timeline.blocks[:, 0],
         notes=(
             *prepared.notes,
-            *(note for one in removed for note in explain.preparation_notes(one, record.step)),
+            *explain.preparation_notes(
+                [r for r in removed if r.name not in clockwork], record.step
+            ),
             *explain.caveats(verdict, evidence.rows, clockwork),
         ),
     )

@@ -121,6 +121,6 @@ def _snap(period: float, sharpness: Floats, length: int) -> float:
 
     nearest = float(round(period))
     best = nearest if drift(nearest) < 0.05 else period
-    rivals = [whole for whole in nearest + np.arange(-8, 9) if whole >= 2 and drift(whole) < 0.2]
+    rivals = [whole for whole in nearest + np.arange(-8, 9) if whole >= 2 and drift(whole) < 0.12]
     rival = float(max(rivals, key=overtones, default=best))
-    return rival if overtones(rival) > overtones(best) + 2 else best
+    return rival if overtones(rival) > overtones(best) + 2 + 0.25 * period**0.5 else best

@@ -13,6 +13,8 @@ from whodrives.regression.linear import weights_of, without
 from whodrives.series.season import find_period, seasonal_cycle, waves
 from whodrives.series.trend import polynomials
 
+# Less than this share of a series' spread, once the calendar has had its part, is rounding.
+CLOCKWORK = 1e-3
 MOST_SEASONS = 5
 HIGHEST_DEGREE = 8
 DEGREE_COST = 7  # each polynomial takes about 4 from a random walk's deviance, by chance
@@ -57,7 +59,7 @@ def _find_cycles(values: Floats, slow: Floats) -> dict[float, Floats]:
     times, ramp = np.arange(length), np.linspace(-1, 1, length)[:, None]
     cycles: dict[float, Floats] = {}
     rest = without(values, slow)
-    while len(cycles) < min(MOST_SEASONS, 1 + length // 80):
+    while len(cycles) < min(MOST_SEASONS, 1 + length // 80) and np.nanstd(rest) > CLOCKWORK:
         period = find_period(rest)
         if period is None or any(abs(length / period - length / old) < 1 for old in cycles):
             break

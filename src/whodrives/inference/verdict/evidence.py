@@ -37,7 +37,7 @@ class Way:
     @property
     def pvalue(self) -> float:
         """Of the null that the driver's past tells nothing that the response's own does not."""
-        return searched(self.mean_p, entropy=3.5)
+        return searched(self.mean_p)
 
     @property
     def effect(self) -> float:
@@ -59,6 +59,8 @@ class Evidence:
     """How much more persistent y is than x."""
     deterministic: bool
     """Whether both series follow nonlinear laws."""
+    clockwork: bool
+    """Whether one is nothing but trend and season, and so has nothing to test."""
     reading: Reading
     rows: int
 
@@ -71,7 +73,7 @@ class Evidence:
     def pvalue(self) -> float:
         """Of the null that the series are independent, trend and season aside."""
         means = [*(way.mean_p for way in self.ways), self.same_step_p, self.linear_p]
-        return searched(harmonic_mean(means, [3, 3, 1, 1]), entropy=5)
+        return 1.0 if self.clockwork else searched(harmonic_mean(means, [3, 3, 1, 1]))
 
 
 def weigh(x: Profile, y: Profile, reach: int, workers: int | None = 1) -> Evidence:
@@ -90,6 +92,7 @@ def weigh(x: Profile, y: Profile, reach: int, workers: int | None = 1) -> Eviden
         same_step=_shared(errors[:, ~np.isnan(errors).any(axis=0)]),
         smoothing=y.persistence - x.persistence,
         deterministic=x.deterministic and y.deterministic,
+        clockwork=x.clockwork or y.clockwork,
         reading=read_states(x, y),
         rows=rows,
     )

@@ -66,8 +66,12 @@ def what_was_removed(
     )
 
 
-def preparation_notes(removed: Removed, step: Step) -> Iterator[str]:
-    """What was done to one series."""
+def preparation_notes(removed: list[Removed], step: Step) -> list[str]:
+    """What was done to each series."""
+    return [note for one in removed for note in _notes_on(one, step)]
+
+
+def _notes_on(removed: Removed, step: Step) -> Iterator[str]:
     name, rows = removed.name, removed.outlier_rows
     if rows:
         where = f"data row{'s' * (len(rows) > 1)} {listing([str(row) for row in rows])}"

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from whodrives.arrays import Floats
-from whodrives.inference.verdict.calendar import HIGHEST_DEGREE, Calendar, fit_calendar
+from whodrives.inference.verdict.calendar import CLOCKWORK, HIGHEST_DEGREE, Calendar, fit_calendar
 from whodrives.inference.verdict.channels import Channels, make_channels
 from whodrives.inference.verdict.timeline import Timeline, choose_memory
 from whodrives.regression.design import Design, Term
@@ -17,9 +17,6 @@ from whodrives.regression.forecasts import helped_forecast, own_forecast
 from whodrives.regression.linear import linear_errors
 from whodrives.series.outliers import zscores
 from whodrives.series.trend import polynomial_trend
-
-# Less than this share of a series' spread, once the calendar has had its part, is rounding.
-CLOCKWORK = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +37,8 @@ class Profile:
     @property
     def clockwork(self) -> bool:
         """Whether the series is nothing but trend and season."""
-        return self.share < CLOCKWORK
+        smooth_curve = self._wiggle < 0.01 and self.own.variance < 10 * CLOCKWORK**2
+        return self.share < CLOCKWORK or smooth_curve
 
     @property
     def spread(self) -> float:
@@ -55,17 +53,20 @@ class Profile:
 
     @cached_property
     def deterministic(self) -> bool:
-        """Whether the own forecast's error is well under that of a linear one."""
+        """Whether the own forecast's error is well under that of a linear one, or all but nil."""
         linear = linear_errors(self.own.design, self.values)
-        return bool(self.own.variance < 0.3 * np.nanmean(linear**2))
+        return bool(self.own.variance < max(0.3 * np.nanmean(linear**2), 1e-4))
 
     @cached_property
     def stationary(self) -> Floats:
         """The values; or their changes, if they drift so that a test of their level misleads."""
+        return self.values if self._wiggle > 0.6 else np.diff(self.values, prepend=np.nan)
+
+    @cached_property
+    def _wiggle(self) -> float:
+        """The share of the values' variance that no slow curve explains."""
         degree = min(HIGHEST_DEGREE, np.count_nonzero(~np.isnan(self.values)) // 20)
-        if np.nanvar(self.values - polynomial_trend(self.values, int(degree))) > 0.6:
-            return self.values
-        return np.diff(self.values, prepend=np.nan)
+        return float(np.nanvar(self.values - polynomial_trend(self.values, int(degree))))
 
     @cached_property
     def channels(self) -> Channels:

@@ -28,14 +28,13 @@ def harmonic_mean(pvalues: ArrayLike, weights: ArrayLike = 1.0) -> float:
     return float(weights.sum() / (weights / np.maximum(pvalues, SMALLEST)).sum())
 
 
-def searched(mean: float, entropy: float) -> float:
-    """The p-value of a harmonic mean of p-values, whose weights have this entropy.
+def searched(mean: float) -> float:
+    """The p-value of a search, from the harmonic mean of its tests' p-values.
 
-    In the tail it is the mean itself, however the tests depend on each other (Wilson 2019). The
-    correction allows for the many middling tests that add up, as in a Landau distribution.
+    Far in the tail it is the mean itself, however the tests depend on each other (Wilson 2019).
+    Nearer the usual levels many middling tests add up, and doubling the mean allows for that.
     """
-    evidence = 1 / mean
-    return 1 / max(evidence - np.log(evidence) - entropy, 1.0)
+    return min(1.0, 2 * mean)
 
 
 def fisher(first: float, second: float) -> float:

@@ -33,7 +33,7 @@ class Arrow:
     delay_text: str | None
     """The same in the data's unit: "2 to 4 days"."""
     witnesses: tuple[str, ...]
-    """Those that speak for this arrow: lag scan, Granger test, prediction gain, neighbours, memory."""
+    """Those that agree, of: lag scan, Granger test, prediction gain, neighbours, memory."""
     lags: Ints = field(repr=False)
     """The delays that were scanned, from 0, in the record's steps."""
     evidence: Floats = field(repr=False)

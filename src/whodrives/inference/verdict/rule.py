@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 from whodrives.inference.verdict.evidence import Evidence, Way
@@ -10,7 +11,7 @@ Verdict = Literal["x->y", "y->x", "both", "synchronized", "unclear", "none"]
 Ground = Literal["independent", "locked", "neighbours", "memory", "forecast", "undecided"]
 ARROWS: tuple[Verdict, Verdict] = ("x->y", "y->x")
 # A second arrow makes a right verdict wrong, so its test is this many times stricter.
-STRICTER = 20
+STRICTER = 10
 
 
 def decide(evidence: Evidence, alpha: float) -> Verdict:
@@ -31,9 +32,9 @@ def rule(evidence: Evidence, alpha: float) -> tuple[Verdict, Ground]:
     leader, other = ways[first], ways[1 - first]
     fast = same_step > max(leader.effect, 0.05) and evidence.same_step_p <= alpha
     leads = leader.pvalue <= (strict if fast else alpha)
-    answers = other.pvalue <= strict
+    answers = other.pvalue <= (alpha if other.effect > leader.effect / 2 > 0.05 else strict)
 
-    if leads and answers and not _is_echo(other, leader, same_step):
+    if leads and answers and not _is_echo(other, leader, same_step, carried is not None):
         return _unless_copies(evidence, "both", "forecast")
     if carried is not None:
         return ARROWS[carried], "neighbours"
@@ -49,7 +50,9 @@ def _locked(evidence: Evidence) -> bool:
     """Each series can be read off the other: all but exactly, or well if both are chaotic."""
     reading = evidence.reading
     chaotic = evidence.deterministic and min(reading.interdependence) > 0.7
-    return reading.unread < (0.7 if chaotic else 0.05)
+    # A second reading of one signal can at most halve the noise in the first.
+    mutual = min(way.effect for way in evidence.ways) > math.log(2)
+    return reading.unread < (0.7 if chaotic and not mutual else 0.05)
 
 
 def _unless_copies(evidence: Evidence, verdict: Verdict, ground: Ground) -> tuple[Verdict, Ground]:
@@ -65,10 +68,10 @@ def _carried(evidence: Evidence) -> int | None:
     return int(backward > forward) if plain and abs(evidence.reading.asymmetry) > 5 else None
 
 
-def _is_echo(other: Way, leader: Way, same_step: float) -> bool:
+def _is_echo(other: Way, leader: Way, same_step: float, carried: bool) -> bool:
     """A response sharpens a noisy reading of its driver, but by little, and most at lag 0."""
     linear = other.gain.granger
     weighty = other.effect > 0.15 * leader.effect or (
         linear.pvalue < 0.01 and linear.gain > 0.02 * leader.effect
     )
-    return other.effect <= same_step / 2 or not weighty
+    return other.effect <= same_step / 2 or not weighty or (carried and leader.effect < 0.1)

@@ -30,6 +30,7 @@ WEIGHTS = np.array([weight for weight, _, _ in TESTS], dtype=np.float64)
 # The tests whose driver channel is white, so that their evidence adds up over a run of lags.
 SUMMED = (0, 1, 9)
 WINDOWS = (2, 4, 8)
+MOST_LAGS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +85,16 @@ def correlate(response: Floats, driver: Floats) -> Floats:
     """Sums of `response[i, t] * driver[j, t - lag]` round a circle, as (i, j, lag)."""
     length = _fast_length(response.shape[1])
     behind = np.fft.rfft(driver, length).conj()
-    return np.array([np.fft.irfft(row * behind, length) for row in np.fft.rfft(response, length)])
+    rows = (np.fft.irfft(np.fft.rfft(row, length) * behind, length) for row in response)
+    # A long record has more distant lags than a null needs.
+    return np.array([sums[:, :MOST_LAGS].copy() for sums in rows])
 
 
 def _squared_scores(driver: Floats, response: Floats) -> Floats:
     """Squared sums of products over their variance, which allows for shared bursts of noise."""
     overlap = correlate(np.sign(response[:1] ** 2), np.sign(driver[2:3] ** 2))
-    variance = np.maximum(correlate(response**2, driver**2), np.maximum(0.8 * overlap, 5))
+    variance = correlate(response**2, driver**2)
+    np.maximum(variance, np.maximum(0.8 * overlap, 5), out=variance)
     return correlate(response, driver) ** 2 / variance
 
 

@@ -19,6 +19,7 @@ from whodrives.regression.kernel import Prior, scatter
 DIMENSION = 5
 NEIGHBORS = 4
 ANCHORS = 500
+MOST_STATES = 50_000
 READ_ROWS = 20_000
 
 
@@ -59,6 +60,7 @@ def _interdependence_terms(x: Profile, y: Profile) -> Floats:
     """(2, anchors): the terms of L (Chicharro and Andrzejak 2009), for a sample of the states."""
     embedding = Embedding.uniform(min(DIMENSION, x.memory + 1, y.memory + 1))
     times = np.flatnonzero(embedding.usable(x.values + y.values))
+    times = times[scatter(len(times), MOST_STATES)]
     series = (one.anomalies if x.adjusted or y.adjusted else one.values for one in (x, y))
     # Rounded, so that states which tie do so in any units.
     first, second = (

@@ -74,6 +74,9 @@ def smooth_span(values: Floats) -> int:
     lag = 1
     while lag < len(values) // 20 and drift(lag) < 1:
         lag += 1 + lag // 8
-    short = max(1, lag // 6)
-    first, second, fourth = drift(short), drift(2 * short), drift(4 * short)
-    return max(1, lag // 2) if fourth - second > 2.6 * abs(second - first) else 1
+    # Noise hides the curve at the shortest lags, and the curve's own turn does at longer ones.
+    smooth = any(
+        drift(4 * k) - drift(2 * k) > 2.6 * abs(drift(2 * k) - drift(k))
+        for k in {max(1, lag // 12), max(1, lag // 6)}
+    )
+    return max(1, lag // 2) if smooth else 1
