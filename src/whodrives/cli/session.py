@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import copy
+import gc
 import os
 import signal
 import socket
@@ -32,7 +34,7 @@ def guarded(command: click.Command) -> click.Command:
     """The command, run inside a session."""
 
     def callback(**options: Any) -> Any:
-        with _interruptible(), _plain_errors():
+        with _interruptible(), _plain_errors(), _rare_collections():
             from whodrives.cli.progress import announcing_compilation, showing_progress
 
             with announcing_compilation(), showing_progress():
@@ -54,6 +56,18 @@ def _plain_errors() -> Iterator[None]:
         raise Refusal(printable(str(error))) from None
     except MemoryError:
         raise Refusal("Out of memory. Use fewer --columns, or a coarser step (--every).") from None
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Loading libraries makes many objects and no garbage, so searching them is time lost."""
+    before = gc.get_threshold()
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 @contextmanager

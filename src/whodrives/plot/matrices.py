@@ -52,7 +52,7 @@ def matrix(ax: Axes, names: Sequence[str], values: Floats, label: str, sign: int
         for row, column in np.argwhere(np.isfinite(values) & (values != 0)):
             value = values[row, column]
             color = "white" if shades(image.norm(value))[1] < 0.6 else INK
-            ax.text(column + 1, row + 1, f"{value:.2f}", c=color, size=7, ha="center", va="center")
+            ax.text(column + 1, row + 1, f"{value:z.2f}", c=color, size=7, ha="center", va="center")
 
 
 def _pooled(values: Floats, strongest: np.ufunc) -> Floats:

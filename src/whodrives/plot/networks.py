@@ -51,7 +51,7 @@ def graph(result: Network, ax: Axes) -> None:
         keys = [Line2D([], [], label=_MEANINGS[kind], **_LINES[kind]) for kind in kinds]
         ax.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2)
     if len(links) < len(direct):
-        ax.set_title(f"The surest {len(links):,} of {len(direct):,} links")
+        ax.set_title(f"{len(links):,} of {len(direct):,} links, around the surest")
 
 
 def link_matrix(result: Network, ax: Axes) -> None:
@@ -63,6 +63,8 @@ def link_matrix(result: Network, ax: Axes) -> None:
     for link in links:
         effects[place[link.driver], place[link.response]] = link.effect
     matrix(ax, names, effects, "effect of the direct link")
+    if len(names) < len(result.names):
+        ax.set_title(f"The {len(names):,} of {len(result.names):,} series with the surest links")
     # A sure link with a faint effect would otherwise look like none.
     cells = [(place[link.response], place[link.driver]) for link in links]
     for corner in np.add(cells, 0.5) if cells and len(names) <= MOST_NODES else ():
@@ -113,9 +115,9 @@ def _node(ax: Axes, name: str, place: Floats, count: int) -> None:
 
 
 def _edge(ax: Axes, link: Link, start: Floats, end: Floats) -> None:
-    # Bend toward the centre; the two arrows of a mutual link bend apart.
-    inward = -np.sign(start[0] * end[1] - start[1] * end[0]) * 0.12
-    bend = 0.18 if link.verdict == "both" else inward
+    # Bend toward the centre, short chords the most; the two arrows of a mutual link bend apart.
+    turn, chord = np.sign(start[1] * end[0] - start[0] * end[1]), np.linalg.norm(end - start)
+    bend = turn * max(0.12 / chord, 0.12) * 1.3 + 0.16 * (link.verdict == "both")
     weight = np.clip(np.nan_to_num(link.effect, nan=0.5), 0, 1)
     edge = FancyArrowPatch(
         tuple(start),

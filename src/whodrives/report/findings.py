@@ -51,7 +51,7 @@ def _one_way(arrow: Arrow, witnesses: Sequence[str]) -> dict[str, str]:
         "p": p_value(arrow.pvalue),
         "forecast error removed": share(arrow.effect),
         "delay": arrow.delay_text or "-",
-        "interdependence L": f"{arrow.interdependence:.2f}",
+        "interdependence L": f"{arrow.interdependence:z.2f}",
         **{f"witness: {name}": figure(name in arrow.witnesses) for name in witnesses},
     }
 
