@@ -153,3 +153,8 @@ def test_a_measurement_that_resembles_a_code_is_kept(value, low, high):
 def test_further_codes_can_be_given():
     record = load({"x": [3, -1, 4, 2]}, missing=["-1"])
     np.testing.assert_array_equal(record.values, [[3, np.nan, 4, 2]])
+
+
+def test_huge_counts_among_zeros_are_data():
+    molecules = np.array([0, 1, 0, 2, 0, 1]) * 1e25
+    assert mask_codes(load_series({"x": molecules})).values[0].tolist() == molecules.tolist()

@@ -85,7 +85,7 @@ def _describe(name: str, codes: Floats) -> str:
 def _stands_clear(code: float, low: float, high: float) -> bool:
     distance = max(low - code, code - high)
     if abs(code) >= _FILL:
-        return bool(abs(code) > 1e6 * max(abs(low), abs(high)))
+        return bool(0 < 1e6 * max(abs(low), abs(high)) < abs(code))
     if round(code, 2) in _UNMISTAKABLE:
         return bool(distance > (high - low) / 4 or (distance > 0 and low >= 0))
     if code < 0:
