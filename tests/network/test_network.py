@@ -188,3 +188,14 @@ def test_the_two_wells_on_one_gauge_are_copies(data):
     assert result.duplicates == (("Crêtelongue", "Vétroz"),)
     assert all(pair.direct and pair.driver != "Vétroz" for pair in result.pairs)
     assert result.pairs
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_noise_free_chain_is_not_short_cut_by_the_responses_own_memory(seed):
+    rng = np.random.default_rng(seed + 10)
+    x, rates = rng.uniform(0.2, 0.6, (700, 4)), np.array([3.8, 3.7, 3.78, 3.72])
+    for t in range(699):
+        x[t + 1] = x[t] * (rates * (1 - x[t]) - 0.2 * np.r_[0, x[t, :-1]])
+    result = wd.network(dict(zip("abcd", x[100:].T, strict=True)))
+    assert sorted(result.links) == [("a", "b"), ("b", "c"), ("c", "d")]
+    assert {pair.delay for pair in result.pairs if pair.direct} == {1}

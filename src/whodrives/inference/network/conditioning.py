@@ -8,11 +8,12 @@ is explained by the driver without which it would matter again.
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from whodrives.inference.network.evidence import FEWEST_ROWS, Candidates, Evidence, Weighed
+from whodrives.inference.network.law import Law, simplest_law
 from whodrives.inference.network.scan import Singles
 from whodrives.inference.verdict.profile import Profile
 from whodrives.regression.design import Design, Term
@@ -62,12 +63,15 @@ class Search:
         for instant in (False, True):
             fixed = self._grow(fixed, known, instant, _GIVEN_ENTRY, 3 * len(known))
         # The past goes first: a common driver's past explains a link within the step.
-        past = self._grow(fixed, free, False, self.entry, MOST_PAST)
+        law = simplest_law(self.response, self.values, self.candidates, free, self.entry)
+        start = fixed.union((i, term.lag) for i, term in law.terms.items())
+        start = start if self._rows(start) >= 2 * FEWEST_ROWS else fixed
+        past = self._grow(start, free, False, self.entry, MOST_PAST)
         full = self._shrink(self._grow(past, free, True, self.entry, MOST_PRESENT), past, True)
         twins = {(i, 0) for i in free if self._weigh(past, True)[i].share > TWIN}
         apart = self._shrink(full - twins, fixed | (full - past), False)
         return [
-            self._finding(candidate, inputs, instant)
+            self._finding(candidate, inputs, instant, law)
             for inputs, instant in ((apart, False), (apart | (full - past), True))
             for candidate in free
         ], past & apart
@@ -106,10 +110,13 @@ class Search:
             inputs = _without(inputs, weakest, instant) | (inputs & fixed)
         return inputs
 
-    def _finding(self, candidate: int, inputs: Inputs, instant: bool) -> Finding:
+    def _finding(self, candidate: int, inputs: Inputs, instant: bool, law: Law) -> Finding:
         others = _without(inputs, candidate, instant)
         alone, given = (self._weigh(some, instant)[candidate] for some in (frozenset(), others))
-        effect = max(given.share, self._gain(others, inputs))
+        if term := not instant and law.terms.get(candidate):
+            given = term if law.exact and term.p < given.p else replace(given, lag=term.lag)
+        helped = inputs if instant else inputs - {(candidate, 0)}
+        effect = max(given.share, self._gain(others, helped))
         suspects = sorted({i for i, _ in others} - {candidate})
         if others != inputs or not suspects or alone.p > 0.05 or given.share > alone.share / 2:
             return Finding(candidate, alone, given, effect, ())

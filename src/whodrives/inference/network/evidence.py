@@ -93,13 +93,14 @@ class Candidates:
         return inputs, seen
 
 
-def veil_for(values: Floats) -> Floats:
+def veil_for(values: Floats, own: Fit) -> Floats:
     """Faint, fixed noise to lay over the forecast errors of a standardized series.
 
     What is left of a noise-free series is the regression's own misfit. That is a function of the
     state, so any relative of the series would seem to foretell it.
     """
-    size = RESOLUTION * min(1.0, float(np.nanstd(np.diff(values))))
+    coarsest = RESOLUTION * min(1.0, float(np.nanstd(np.diff(values))))
+    size = np.clip(0.3 * math.sqrt(own.variance), coarsest / 10, coarsest)
     return size * np.random.default_rng(0).standard_normal(len(values))
 
 

@@ -92,7 +92,7 @@ def _search(responses: Sequence[_Response], known: int, entry: float, plan: Plan
         profile, others, count = plan.profile(one.own.cleaned[0]), one.candidates, len(one.numbers)
         candidates = Candidates(
             one.own.levels[0],
-            veil_for(profile.values),
+            veil_for(profile.values, profile.own),
             shapes_of(others.levels, others.surprises),
             np.isfinite(others.levels),
             probes_to(plan.timeline.reach),

@@ -19,7 +19,8 @@ REMNANT = 0.1
 """A gain below this share of a related driver's may only make up for the noise in that one."""
 DECISIVE = 0.7
 """Beside a driver with this effect, so little noise is left that a remnant looks larger."""
-LEAST_SKILL = 0.15
+OWN_ROUTE, LEAST_SKILL = 0.7, 0.15
+"""The share of its cross-map skill, and the skill, that a faint link must keep given the other."""
 
 Ends = tuple[int, int]
 _WAYS: dict[rule.Verdict, set[bool]] = {"x->y": {True}, "y->x": {False}, "both": {True, False}}
@@ -95,7 +96,7 @@ def _cross_mapped(
     mapped = cross_map(routes, members, plan, runner)
     for kept, near, (skill, partial) in zip(found, rivals, mapped, strict=True):
         faint = kept.direct and near and _is_faint(kept, near[0])
-        remnant = faint and partial < max(skill / 2, LEAST_SKILL)
+        remnant = faint and partial < max(OWN_ROUTE * skill, LEAST_SKILL)
         why = (near[0].driver,) if remnant else kept.explained_by
         yield kept._replace(skill=skill, partial_skill=partial, explained_by=why)
 

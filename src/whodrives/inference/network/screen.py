@@ -65,6 +65,8 @@ def screen(members: Members, nodes: Ints, reach: int, runner: Runner) -> Screene
     count, length = len(nodes), members.values.shape[1]
     sides = spans(count, min(-(-count // 4), _TILE_SAMPLES // length))
     width = min(count, MOST_KEPT)
+    # About as strong as the best of a response's unrelated partners.
+    chance = NormalDist().inv_cdf(0.5 / count) ** 2
     strengths = np.full((count, width), -np.inf, np.float32)
     drivers = np.zeros((count, width), np.int64)
 
@@ -73,15 +75,13 @@ def screen(members: Members, nodes: Ints, reach: int, runner: Runner) -> Screene
 
     def job(number: int) -> Job:
         down, across = (nodes[sides[at]] for at in divmod(number, len(sides)))
-        return partial(_tile, side(down), side(across), reach)
+        return partial(_tile, side(down), side(across), reach, chance)
 
     for number, tile in runner.blocks("Screening", len(sides) ** 2, job, _TILES_IN_FLIGHT):
         rows = sides[number % len(sides)]
         strengths[rows], drivers[rows] = _strongest(
             np.c_[strengths[rows], tile["strengths"]], np.c_[drivers[rows], tile["drivers"]], width
         )
-    # About as strong as the best of a response's unrelated partners.
-    chance = NormalDist().inv_cdf(0.5 / count) ** 2
     kept = (strengths > chance) | (np.arange(width) < ALWAYS_KEPT)
     kept &= np.isfinite(strengths)
     matched = np.flatnonzero(strengths[:, 0] > chance + _CLOSE * length)
@@ -91,7 +91,7 @@ def screen(members: Members, nodes: Ints, reach: int, runner: Runner) -> Screene
     )
 
 
-def _tile(drivers: Side, responses: Side, reach: int) -> Block:
+def _tile(drivers: Side, responses: Side, reach: int, chance: float) -> Block:
     """The strongest of these drivers for each of these responses."""
     (*ranked, numbers), (levels, errors, own_numbers) = drivers, responses
     shapes, probes = shapes_of(*ranked), probes_to(reach)
@@ -103,7 +103,8 @@ def _tile(drivers: Side, responses: Side, reach: int) -> Block:
 
     strengths = np.array(run(strongest, range(len(errors)), 1), np.float32)
     strengths[(own_numbers[:, None] == numbers) | (shared == 0)] = -np.inf
-    best = _strongest(strengths, np.broadcast_to(numbers, strengths.shape), MOST_KEPT)
+    width = np.clip((strengths > chance).sum(axis=1).max(), ALWAYS_KEPT, MOST_KEPT)
+    best = _strongest(strengths, np.broadcast_to(numbers, strengths.shape), width)
     return {"strengths": best[0], "drivers": best[1].astype(np.int32)}
 
 
