@@ -1,6 +1,6 @@
 """Networks: accuracy beside PCMCI, false discoveries on independent tables, and speed.
 
-python -m benchmarks.networks accuracy|nulls|speed
+python -m benchmarks.networks accuracy|nulls|speed|million
 """
 
 import argparse
@@ -20,10 +20,11 @@ from whodrives.runtime.progress import listening
 
 # (nodes, observation noise)
 GRAPHS = ((10, 0.0), (10, 0.1), (20, 0.02), (20, 0.05), (30, 0.0), (50, 0.05))
+NULL_KINDS = (*NULLS, "logistic", "roessler")
 
 
-def whodrives_links(table, workers=None):
-    return {(int(i), int(j)) for i, j in np.argwhere(wd.network(table, workers=workers).adjacency)}
+def numbered(result):
+    return {(int(i), int(j)) for i, j in np.argwhere(result.adjacency)}
 
 
 def pcmci_links(table):
@@ -60,7 +61,7 @@ def scores(counts):
 
 
 def accuracy(options):
-    methods = {"whodrives": lambda table: whodrives_links(table, options.workers)}
+    methods = {"whodrives": lambda table: numbered(wd.network(table, workers=options.workers))}
     if find_spec("tigramite"):
         methods["PCMCI"] = lambda table: cached_pcmci_links(table, options.cache)
     print("Precision, recall and F1 of", " | ".join(methods))
@@ -77,34 +78,50 @@ def accuracy(options):
 
 def nulls(options):
     """With no true link, the false discovery rate is the share of tables with any pair kept."""
-    for kind in options.only or [*NULLS, "logistic", "linear"]:
+    for kind in options.only or NULL_KINDS:
         seeds = range(options.seed, options.seed + options.tables)
         tables = (independent(kind, options.nodes or 20, seed) for seed in seeds)
         kept = [len(wd.network(table, workers=options.workers).pairs) for table in tables]
-        print(f"{kind:10} {np.count_nonzero(kept)} of {len(kept)} tables, {sum(kept)} pairs")
-
-
-def speed(options):
-    """The whole analysis of one graph, with the time of each step."""
-    nodes = options.nodes or 100
-    wd.network(random_graph("linear", 5, 0).table)
-    for family in options.only or ("logistic", "linear"):
-        graph, ends = random_graph(family, nodes, options.seed, 0.02), {}
-        started, used = time.perf_counter(), time.process_time()
-        with listening(lambda label, *_, ends=ends: ends.update({label: time.process_time()})):
-            found = whodrives_links(graph.table, options.workers)
-        steps = np.diff([used, *ends.values()])
         print(
-            f"{family}, {nodes} series: {time.perf_counter() - started:.1f} s, "
-            f"{time.process_time() - used:.1f} s of CPU, "
-            f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB; "
-            f"precision, recall, F1 {scores(tally(found, graph.links))}\n ",
-            ", ".join(f"{label} {cost:.1f}" for label, cost in zip(ends, steps, strict=True)),
+            f"{kind:10} {np.count_nonzero(kept)} of {len(kept)} tables, {sum(kept)} pairs",
+            flush=True,
         )
 
 
+def timed(label, table, workers):
+    """The network, after printing its time, that of each step, and the peak memory."""
+    wd.network(random_graph("linear", 5, 0).table)
+    ends, started, used = {}, time.perf_counter(), time.process_time()
+    with listening(lambda step, *_: ends.update({step: time.process_time()})):
+        result = wd.network(table, workers=workers)
+    costs = zip(ends, np.diff([used, *ends.values()]), strict=True)
+    print(
+        f"{label}, {table.shape[1]} series: {time.perf_counter() - started:.1f} s, "
+        f"{time.process_time() - used:.1f} s of CPU, "
+        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB\n ",
+        ", ".join(f"{step} {cost:.1f}" for step, cost in costs),
+    )
+    return result
+
+
+def speed(options):
+    """The whole analysis of one graph."""
+    for family in options.only or ("logistic", "linear"):
+        graph = random_graph(family, options.nodes or 100, options.seed, 0.02)
+        found = numbered(timed(family, graph.table, options.workers))
+        print("  precision, recall, F1:", scores(tally(found, graph.links)))
+
+
+def million(options):
+    """A million ordered pairs of independent series, of all kinds in one table."""
+    each = (options.nodes or 1000) // len(NULL_KINDS)
+    parts = [independent(kind, each, options.seed + n) for n, kind in enumerate(NULL_KINDS)]
+    result = timed("independent", np.hstack(parts), options.workers)
+    print(f"  {len(result.pairs)} pairs kept of {result.n_tests:,}", *result.pairs)
+
+
 def main():
-    jobs = {job.__name__: job for job in (accuracy, nulls, speed)}
+    jobs = {job.__name__: job for job in (accuracy, nulls, speed, million)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--only", nargs="+", help="families of series")

@@ -103,6 +103,11 @@ def test_a_given_series_explains_but_is_no_node(chain):
     assert between(result, *"bd").explained_by == ("a",)
 
 
+def test_a_given_chaotic_driver_is_not_replaced_by_its_other_response(make):
+    table = make("logistic", "zxy", [("z", "x", 1), ("z", "y", 3)])
+    assert wd.network(table, given=["z"]).links == []
+
+
 def test_copies_are_grouped_and_the_first_stands_for_them(chain):
     result = wd.network({**chain, "b in °F": np.round(32 + 18 * chain["b"], 1), "-b": -chain["b"]})
     assert result.duplicates == (("b", "b in °F", "-b"),)
@@ -131,6 +136,14 @@ def test_each_series_may_have_its_own_gaps(chain):
     result = wd.network(table)
     assert set(result.links) == CHAIN
     assert any(note.startswith("Left out e:") for note in result.notes)
+
+
+def test_a_driver_recorded_at_other_times_explains_nothing():
+    early, late, noise = np.random.default_rng(0).normal(size=(3, 800))
+    y = np.roll(early + late, 1) + noise
+    early[400:] = late[:400] = np.nan
+    links = wd.network({"early": early, "late": late, "y": y}).links
+    assert sorted(links) == [("early", "y"), ("late", "y")]
 
 
 def test_no_lag_crosses_a_break_between_replicates():

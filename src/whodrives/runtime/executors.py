@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
+from contextlib import closing
 from dataclasses import dataclass
 from queue import SimpleQueue
 
@@ -60,9 +61,10 @@ class Runner:
                 batch = missing[start : start + _LOCAL_BATCH]
                 yield from run(lambda n: keep(n, _compute(job(n))), batch, self.workers, label)
         else:
-            finished = _as_finished(self.executor, ((n, job(n)) for n in missing), in_flight)
-            for number, block in track(finished, label, len(missing)):
-                yield keep(number, block)
+            jobs = ((number, job(number)) for number in missing)
+            with closing(_as_finished(self.executor, jobs, in_flight)) as finished:
+                for number, block in track(finished, label, len(missing)):
+                    yield keep(number, block)
 
 
 def _compute(job: Job) -> Block:
@@ -73,7 +75,7 @@ def _compute(job: Job) -> Block:
 
 def _as_finished(
     executor: Executor, jobs: Iterable[tuple[int, Job]], in_flight: int
-) -> Iterator[tuple[int, Block]]:
+) -> Generator[tuple[int, Block], None, None]:
     """Keep up to `in_flight` jobs submitted, and withdraw them if the caller stops."""
     pending: dict[Future[Block], int] = {}
     done: SimpleQueue[Future[Block]] = SimpleQueue()

@@ -62,10 +62,10 @@ class Search:
         fixed: Inputs = frozenset()
         for instant in (False, True):
             fixed = self._grow(fixed, known, instant, _GIVEN_ENTRY, 3 * len(known))
-        # The past goes first: a common driver's past explains a link within the step.
-        law = simplest_law(self.response, self.values, self.candidates, free, self.entry)
+        law = simplest_law(self.response, self.values, self.candidates, self.entry)
         start = fixed.union((i, term.lag) for i, term in law.terms.items())
         start = start if self._rows(start) >= 2 * FEWEST_ROWS else fixed
+        # The past goes first: a common driver's past explains a link within the step.
         past = self._grow(start, free, False, self.entry, MOST_PAST)
         full = self._shrink(self._grow(past, free, True, self.entry, MOST_PRESENT), past, True)
         twins = {(i, 0) for i in free if self._weigh(past, True)[i].share > TWIN}
@@ -111,6 +111,7 @@ class Search:
         return inputs
 
     def _finding(self, candidate: int, inputs: Inputs, instant: bool, law: Law) -> Finding:
+        inputs = self._recorded_with(candidate, inputs)
         others = _without(inputs, candidate, instant)
         alone, given = (self._weigh(some, instant)[candidate] for some in (frozenset(), others))
         if term := not instant and law.terms.get(candidate):
@@ -124,6 +125,12 @@ class Search:
         suspects.sort(key=lambda i: -back[i].strength)
         needed = [i for i in suspects if back[i].share > alone.share / 2]
         return Finding(candidate, alone, given, effect, tuple(needed[:2] or suspects[:1]))
+
+    def _recorded_with(self, candidate: int, inputs: Inputs) -> Inputs:
+        """Less those mostly missing when the candidate is present, which cannot explain it."""
+        present = self.candidates.present
+        times = present[candidate] & ~np.isnan(self.response.own.errors)
+        return frozenset(t for t in inputs if present[t[0], times].sum() >= times.sum() / 4)
 
     def _gain(self, fewer: Inputs, more: Inputs) -> float:
         before, after = self._forecast(fewer).errors, self._forecast(more).errors
@@ -151,9 +158,9 @@ class Search:
 
 
 def design_of(values: Singles, inputs: Collection[tuple[int, int]]) -> Design:
-    """Each (series, lag) may act in any smooth way, and the value before it too.
+    """Each (series, lag) may act in any smooth way, and so may the value before it.
 
-    A probe may peak one lag early, since a series' next value is a function of its last.
+    A probe may peak one lag early, since a series' next value follows from its last.
     """
     design = Design()
     for driver in sorted({i for i, _ in inputs}):

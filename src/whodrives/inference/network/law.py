@@ -6,7 +6,6 @@ the driver's own driver, and would take that one first. So the search starts fro
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,17 +28,17 @@ class Law(NamedTuple):
     past does as well without them."""
 
 
-def simplest_law(
-    response: Profile, values: Singles, candidates: Candidates, among: Collection[int], entry: float
-) -> Law:
+def simplest_law(response: Profile, values: Singles, candidates: Candidates, entry: float) -> Law:
     """The law of a response; it has no terms if the response is noisy or smooth."""
     terms: dict[int, Evidence] = {}
     if response.own.variance > 0.4 or np.nanstd(np.diff(response.values)) < 0.9:
         return Law(terms, False)
     forecast = own_forecast(response.values, 1, response.calendar.design())
-    while len(terms) < min(MOST_TERMS, len(among)) and forecast.variance > RESOLUTION**2:
+    while len(terms) < min(MOST_TERMS, len(values)) and forecast.variance > RESOLUTION**2:
         found = candidates.weigh(forecast)[0]
-        best = max((i for i in among if i not in terms), key=lambda i: found[i].strength)
+        best = max(
+            (i for i in range(len(values)) if i not in terms), key=lambda i: found[i].strength
+        )
         # Each value of a map is a function of its last, so the probe may be off by a step.
         near = range(max(1, found[best].lag - 1), found[best].lag + 2)
         driver = values[best].astype(float)

@@ -30,11 +30,12 @@ class Link:
     """With x the driver. "both" has a `Link` each way; "synchronized" and "unclear" have one,
     whose order means nothing."""
     p: float
-    """Given the response's other drivers if the link is direct; else for the pair alone."""
+    """Given the response's other drivers if the link holds then; else for the pair alone."""
     q: float
     """The least false discovery rate at which the pair is kept."""
     effect: float
-    """The share of the response's forecast error (variance) that the driver removes."""
+    """The share of the response's forecast error (variance) that the driver removes; NaN for
+    synchronized series that have no error to remove."""
     delay: float
     """In the data's time unit; 0 within one step."""
     direct: bool

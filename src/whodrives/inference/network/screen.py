@@ -22,7 +22,7 @@ ALWAYS_KEPT = 10
 """A weak driver may show only once the strong ones are allowed for."""
 MOST_KEPT = 64
 _CLOSE = 0.1  # a squared correlation
-_TILE_SAMPLES = 2**20
+_TILE_SAMPLES = 2**19
 _TILES_IN_FLIGHT = 64
 
 Side = tuple[Singles, Singles, Ints]
