@@ -41,9 +41,7 @@ def main() -> None:
     options = parser.parse_args()
     null_pvalues: list[float] = []
     with one_blas_thread():
-        print(
-            f"{'Set':11}{'Cases':>6}  {'Method':10} Accuracy  False links  Wrong arrows  Right arrows"
-        )
+        print("Set         Cases  Method       Accuracy  False link Wrong arrow Right arrow")
         for name in options.sets:
             if name.startswith("real") and not real.DATA.is_dir():
                 print(f"{name:11} skipped: {real.DATA} is absent")

@@ -102,6 +102,21 @@ def test_an_oversampled_pair_is_averaged_and_keeps_its_delay():
     assert result.forward.delay[0] <= 60 <= result.forward.delay[1]
 
 
+def test_a_long_season_does_not_blur_a_fast_link():
+    season = 6 * np.sin(2 * np.pi * np.arange(3000) / 365.25)
+    result = wd.direction(*(season + v for v in linear(3000, lag=2)))
+    assert (result.stride, result.forward.delay) == (1, (2, 2))
+
+
+def test_replicates_of_very_different_scale_all_count():
+    runs = [
+        np.multiply(linear(40, seed=run, strength=0.8 * (run > 0)), 0.3**run) for run in range(8)
+    ]
+    result = wd.direction(*np.hstack(runs), groups=np.repeat(range(8), 40))
+    assert result.verdict == "x->y"
+    assert any("differ in scale" in note for note in result.notes)
+
+
 def test_pure_cycles_and_ramps_are_no_evidence():
     t = np.arange(400.0)
     for x, y in ((np.sin(t / 3), np.cos(t / 3)), (t, t**2), (t % 7, (t + 2) % 7)):
@@ -181,6 +196,7 @@ def test_awkward_series_get_a_verdict_or_a_clear_refusal(seed):
         shapes = [noise, noise.cumsum(), noise > 1.8, t == n // 2, t > n // 3, t % 2, np.exp(t / 9),
                   noise**9, np.repeat(noise, 10)[:n], np.sin(t), t]  # fmt: skip
         lost = rng.random(n) < rng.choice([0, 0, 0.05, 0.3])
+        lost |= (t % rng.integers(3, 9) == 0) & (rng.random() < 0.2)
         return np.where(lost, np.nan, shapes[rng.integers(len(shapes))])
 
     groups = np.sort(rng.integers(rng.choice([1, 1, 3, 12]), size=n))

@@ -15,13 +15,15 @@ from whodrives.files import load_series
 from whodrives.inference.verdict import explain
 from whodrives.inference.verdict.arrows import describe_arrows
 from whodrives.inference.verdict.evidence import condition, weigh
-from whodrives.inference.verdict.preparation import Prepared, prepare
+from whodrives.inference.verdict.preparation import Prepared, prepare, require_overlap
 from whodrives.inference.verdict.result import Direction
 from whodrives.inference.verdict.rule import rule
 from whodrives.runtime.streams import generator
-from whodrives.runtime.threads import one_blas_thread, run
+from whodrives.runtime.threads import count_workers, one_blas_thread, run
 from whodrives.series.missing import mask_codes
 from whodrives.series.record import Record
+
+LONG = 500_000  # beyond this many times, one series after the other, which halves the memory
 
 
 def direction(
@@ -38,7 +40,8 @@ def direction(
     """Say whether `x` drives `y`, `y` drives `x`, both or neither, with the reasons.
 
     Args:
-        x, y: two series on the same even time steps, NaN where missing.
+        x: a series on even time steps, NaN where missing.
+        y: another, on the same steps.
         given: known common drivers to allow for: a series, a list or dict of them, or a table.
         groups: the replicate of each row. Replicates are pooled, and no lag crosses a break.
         alpha: how often two independent series may get any verdict but "none".
@@ -57,6 +60,8 @@ def direction_of(
 ) -> Direction:
     """The verdict on the first two series of a record, given all the others."""
     check_alpha(alpha)
+    if record.values.shape[1] > LONG and count_workers(workers) > 1:
+        workers = 1
     with one_blas_thread():
         prepared = prepare(record, detrend, workers)
         return judge(prepared, 0, 1, range(2, len(record.names)), alpha, workers)
@@ -72,9 +77,12 @@ def judge(
 ) -> Direction:
     """The verdict on two series of a prepared record, given some of the others."""
     record, timeline = prepared.record, prepared.timeline
-    prepared.require_overlap([x, y, *given])
+    everyone = (x, y, *given)
+    involved = [record.names[i] for i in everyone]
+    require_overlap([prepared.profiles[i] for i in everyone], involved)
     known = [prepared.profiles[other] for other in given]
     pair = run(lambda i: condition(prepared.profiles[i], known, timeline.reach), [x, y], workers)
+    require_overlap(pair, involved)
     evidence = weigh(pair[0], pair[1], timeline.reach, workers)
     verdict, ground = rule(evidence, alpha)
 

@@ -29,6 +29,11 @@ class Fit:
     errors: Floats
 
     @property
+    def rows(self) -> Ints:
+        """The times that are forecast."""
+        return np.flatnonzero(~np.isnan(self.errors))
+
+    @property
     def variance(self) -> float:
         """The mean squared error."""
         return float(np.nanmean(self.errors**2) + kernel.FLOOR)

@@ -55,6 +55,16 @@ def both_ways(values: Floats, lags: Iterable[int]) -> Design:
     return Design((term,), (term,))
 
 
+def affordable(values: Floats, wanted: Iterable[int], rows: Ints) -> tuple[list[int], Ints]:
+    """The lags, in order of need, that gaps allow without halving the rows; and those rows."""
+    lags, fewest = list[int](), 0
+    for lag in dict.fromkeys(wanted):
+        kept = rows[(rows >= lag) & ~np.isnan(values[rows - lag])]
+        if len(kept) >= fewest:
+            lags, rows, fewest = [*lags, lag], kept, fewest or max(len(kept) // 2, 15)
+    return lags, rows
+
+
 def log_gain(alone: Floats, helped: Floats) -> float:
     """ln(mean squared error alone / helped). No square counts for more than nine times the mean."""
     squares = np.array([alone, helped]) ** 2 + FLOOR

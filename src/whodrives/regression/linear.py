@@ -10,7 +10,7 @@ from whodrives.regression.design import Design
 
 def weights_of(values: Floats, curves: Floats) -> Floats:
     """The weights of the (time, curves) columns that best match the values that are present."""
-    present = ~np.isnan(values).reshape(len(values), -1).any(axis=1)
+    present = ~np.isnan(values).any(axis=tuple(range(1, values.ndim)))
     known = curves if present.all() else curves[present]
     gram = known.T @ known + 1e-9 * max(len(known), 1) * np.eye(known.shape[1])
     return np.linalg.solve(gram, known.T @ values[present])

@@ -28,7 +28,9 @@ def find_period(values: Floats) -> float | None:
     power, background = _spectrum(rest)
     sharpness = power / background
     # Power over its median is exponential; half as much again covers the median's own error.
-    line = sharpness > 1.5 * np.log2(len(values) / 0.02)
+    chance = 1.5 * np.log2(len(values) / 0.02)
+    # In a trough of the spectrum, faint ripples look sharp, so they need twice that.
+    line = sharpness > np.where(power > 8 * power.mean(), chance, 2 * chance)
     line[: int(FEWEST_CYCLES * PADDING)] = False
     line[1:] &= power[1:] >= power[:-1]
     line[:-1] &= power[:-1] >= power[1:]

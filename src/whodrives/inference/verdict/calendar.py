@@ -40,17 +40,19 @@ class Calendar:
         return Design(clock, (*trend, Term(self.season), *clock))
 
 
-def fit_calendar(values: Floats, timeline: Timeline, search: bool = True) -> Calendar:
-    """Fit a slow polynomial and strict cycles; without `search`, only the mean."""
+def fit_calendar(
+    values: Floats, timeline: Timeline, trend: bool = True, seasons: bool = True
+) -> Calendar:
+    """Fit a slow polynomial and strict cycles; with neither, only the mean."""
     highest = min(np.count_nonzero(~np.isnan(values)) // 20, timeline.age.max() // 4)
-    slow = polynomials(timeline.age, timeline.age.max() + 1, min(highest, HIGHEST_DEGREE) * search)
+    slow = polynomials(timeline.age, timeline.age.max() + 1, min(highest, HIGHEST_DEGREE) * trend)
     levels = _replicate_levels(values, timeline)
-    cycles = _find_cycles(values, np.c_[slow, levels]) if search else {}
+    cycles = _find_cycles(values, np.c_[slow, levels]) if seasons else {}
     seasonal = np.hstack([slow[:, :0], *cycles.values()])
     slow = np.c_[slow[:, : _degree(values, slow, np.c_[levels, seasonal]) + 1], levels]
     curves = np.c_[slow, seasonal]
-    trend, season = np.split(weights_of(values, curves), [slow.shape[1]])
-    return Calendar(slow @ trend, seasonal @ season, tuple(cycles), curves)
+    of_trend, of_season = np.split(weights_of(values, curves), [slow.shape[1]])
+    return Calendar(slow @ of_trend, seasonal @ of_season, tuple(cycles), curves)
 
 
 def _find_cycles(values: Floats, slow: Floats) -> dict[float, Floats]:
@@ -70,7 +72,7 @@ def _find_cycles(values: Floats, slow: Floats) -> dict[float, Floats]:
             break
         cycles[period] = curves
         rest = without(values, np.hstack([slow, *cycles.values()]))
-    return {} if cycles and _wanders(rest, next(iter(cycles))) else cycles
+    return cycles
 
 
 def _needed(values: Floats, known: Floats, curves: Floats) -> bool:
@@ -82,17 +84,6 @@ def _needed(values: Floats, known: Floats, curves: Floats) -> bool:
     after = without(values[rows], np.c_[fixed, curves[rows]]).var()
     chance = 2 * (1.5 * np.log(len(rows)) + curves.shape[1]) / len(rows)
     return bool(before < 1e-6 or before > after * np.exp(chance))
-
-
-def _wanders(rest: Floats, period: float) -> bool:
-    """Whether what the cycles leave still swings at the main period: an oscillator, no season."""
-    power = np.abs(np.fft.rfft(np.nan_to_num(rest))) ** 2
-    edges = np.searchsorted(np.fft.rfftfreq(len(rest)) * period, [0.4, 0.75, 1.25, 1.6])
-    below, near, above = np.split(power, edges)[1:4]
-    if min(len(below), len(above)) < 2 or np.nanstd(rest) < 0.02:
-        return False
-    peaked = near.mean() > 2.5 * max(np.median(below), np.median(above)) / np.log(2)
-    return bool(peaked and near.sum() > 0.15 * power.sum())
 
 
 def _degree(values: Floats, slow: Floats, others: Floats) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from whodrives.arrays import Floats, Ints
 from whodrives.errors import check_choice
 from whodrives.inference.verdict.timeline import Timeline, smooth_span
-from whodrives.series.detrend import remove_trend
+from whodrives.series.detrend import remove_season, remove_trend
 from whodrives.series.filters import Filters
 from whodrives.series.outliers import compress_tails, find_glitches, is_heavy_tailed, zscores
 from whodrives.series.record import Record
@@ -39,11 +39,26 @@ def detrended(record: Record, detrend: str | None) -> Record:
     return Filters.of(detrend).apply(record)
 
 
-def clean(values: Floats, detrend: str | None = None) -> Cleaned:
-    """Drop glitches and rein in heavy tails, after detrending the series as one run if asked."""
-    if detrend:
-        times = np.arange(len(values))
-        values = detrended(Record(("A series",), values[None], times, 0 * times), detrend).values[0]
+def evened(record: Record) -> Record:
+    """Each replicate on its own scale, if the scales differ so that a few would outweigh all."""
+    inside = np.flatnonzero(record.runs >= 0)
+    runs = np.split(inside, np.flatnonzero(np.diff(record.runs[inside])) + 1)
+    if len(runs) == 1:
+        return record
+    values, notes = record.values.copy(), list(record.notes)
+    for name, series in zip(record.names, values, strict=True):
+        parts = [run[~np.isnan(series[run])] for run in runs]
+        spreads = [np.ptp(np.quantile(series[p], [0.1, 0.9])) for p in parts if len(p) >= 10]
+        small, large = np.quantile(spreads or [0], [0.1, 0.9])
+        if large > 5 * small > 0:
+            for part in filter(len, parts):
+                series[part] = zscores(series[part])
+            notes.append(f"{name}: its replicates differ in scale, so each was standardized.")
+    return replace(record, values=values, notes=tuple(notes))
+
+
+def clean(values: Floats) -> Cleaned:
+    """Drop glitches and rein in heavy tails."""
     values = zscores(values)
     glitches = find_glitches(values)
     values[glitches] = np.nan
@@ -57,5 +72,14 @@ def choose_timeline(record: Record, series: Sequence[Cleaned]) -> Timeline:
     stride = max(1, min(runs.sum() // FEWEST_BLOCKS, runs.max() // 30))
     for one in series:
         if stride > 1:
-            stride = min(stride, smooth_span(zscores(remove_trend(one.values, 3))))
+            stride = min(stride, _span(one.values))
     return Timeline.of(record, int(stride))
+
+
+def _span(values: Floats) -> int:
+    """The span over which a series is smooth, even without its trend and season."""
+    start = int(np.argmax(~np.isnan(values)))
+    values = zscores(remove_trend(values[start : start + 50_000], 3))
+    span = smooth_span(values)
+    # An oscillator's cycle leaves a faster, smooth rest; a season leaves weather.
+    return span if span > 1 and smooth_span(zscores(remove_season(values))) > 1 else 1

@@ -15,7 +15,7 @@ from whodrives.inference.verdict.pvalues import fisher, harmonic_mean, searched
 from whodrives.inference.verdict.scan import Scan, scan_lags
 from whodrives.inference.verdict.states import Reading, read_states
 from whodrives.regression.design import Design
-from whodrives.regression.forecasts import both_ways
+from whodrives.regression.forecasts import affordable, both_ways
 from whodrives.runtime.threads import run
 
 FEW_ROWS = 300
@@ -100,10 +100,12 @@ def weigh(x: Profile, y: Profile, reach: int, workers: int | None = 1) -> Eviden
 
 def condition(profile: Profile, given: Sequence[Profile], reach: int) -> Profile:
     """The profile whose own forecast also knows the present and past of the given series."""
-    known = Design()
+    known, rows = Design(), profile.own.rows
     for other in given:
         lag = scan_lags(other.channels, profile.channels, reach).best_lag
-        known += both_ways(other.values, [*range(min(4, other.memory) + 1), lag, lag + 1])
+        wanted = [0, lag, *range(1, min(4, other.memory) + 1), lag + 1]
+        lags, rows = affordable(other.values, wanted, rows)
+        known += both_ways(other.values, lags)
         known += Design(straight=other.calendar.design().straight)
     return profile.given(known) if given else profile
 

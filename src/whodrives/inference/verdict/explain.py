@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from whodrives.inference.verdict.cleaning import DETRENDING, Cleaned
+from whodrives.inference.verdict.cleaning import Cleaned
 from whodrives.inference.verdict.profile import Profile
 from whodrives.inference.verdict.result import Arrow, Removed
 from whodrives.inference.verdict.rule import Ground, Verdict
@@ -15,8 +15,6 @@ from whodrives.wording import count, listing
 
 SHORT = 150  # below this many points, clear links are often missed
 NOTABLE = 0.1  # the share of variance from which a trend is worth a note
-
-DETRENDED = {way: f"Detrending was {way!r}, as asked." for way in DETRENDING}
 
 REASONS: dict[Ground, str] = {
     "independent": "No test, at any delay or in either way, beat what the search finds by chance.",
@@ -79,7 +77,7 @@ def _notes_on(removed: Removed, step: Step) -> Iterator[str]:
     if removed.compressed:
         yield f"{name}: its heavy tails were compressed."
     if removed.trend >= NOTABLE:
-        yield f"{name}: allowed for a slow trend ({removed.trend:.0%} of its variance)."
+        yield f"{name}: allowed for slow changes of level ({removed.trend:.0%} of its variance)."
     if removed.periods:
         periods = listing([step.describe(float(f"{period:.4g}")) for period in removed.periods])
         cycles = "cycles" if len(removed.periods) > 1 else "a cycle"

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtr
 
-from whodrives.arrays import Floats, Ints
+from whodrives.arrays import Floats
 from whodrives.inference.verdict.granger import Granger, granger
 from whodrives.inference.verdict.profile import Profile
 from whodrives.inference.verdict.pvalues import standard_error
 from whodrives.regression.design import Design, Term
 from whodrives.regression.fit import regress
-from whodrives.regression.forecasts import both_ways, helped_forecast, log_gain
+from whodrives.regression.forecasts import affordable, both_ways, helped_forecast, log_gain
 
 # Two fits of the same inputs differ by luck: by about 1% of the error, or of the series' spread.
 LUCK = 0.01
@@ -36,16 +35,16 @@ class Gain:
 
 def prediction_gain(driver: Profile, response: Profile, lag: int) -> Gain:
     """Forecast the response with the driver's last few values and those at `lag`."""
-    rows = np.flatnonzero(~np.isnan(response.own.errors))
+    rows = response.own.rows
     wanted = [1, lag, *range(2, min(4, driver.memory) + 1), lag + (lag > 1)]
-    lags, rows = _affordable(driver.values, wanted, rows)
+    lags, rows = affordable(driver.values, wanted, rows)
     # The driver must not gain merely by being a better clock than the response's own calendar.
     clock = Design(straight=driver.calendar.design().straight)
     inputs = clock + both_ways(driver.values, lags)
     helped = helped_forecast(response.values, response.own, inputs, rows)
 
     older = [lag for lag in OLDER_LAGS if lag <= min(driver.memory, len(rows) // 25)]
-    lags, rows = _affordable(driver.stationary, [*sorted(lags), *older], rows)
+    lags, rows = affordable(driver.stationary, [*sorted(lags), *older], rows)
     # The helped forecast has been tuned for longer, so its prior gets a try without the driver.
     prior = replace(helped.prior, scales=helped.prior.scales[: len(response.own.prior.scales)])
     targets = [Term(response.values), Term(driver.stationary, lags)]
@@ -57,16 +56,6 @@ def prediction_gain(driver: Profile, response: Profile, lag: int) -> Gain:
         granger(again.fitted, again.leverage),
         helped.errors,
     )
-
-
-def _affordable(values: Floats, wanted: Iterable[int], rows: Ints) -> tuple[list[int], Ints]:
-    """The lags, in order of need, that gaps allow without halving the rows; and those rows."""
-    lags, fewest = list[int](), 0
-    for lag in dict.fromkeys(wanted):
-        kept = rows[(rows >= lag) & ~np.isnan(values[rows - lag])]
-        if len(kept) >= fewest:
-            lags, rows, fewest = [*lags, lag], kept, fewest or max(len(kept) // 2, 15)
-    return lags, rows
 
 
 def _paired_test(alone: Floats, helped: Floats) -> float:

@@ -11,7 +11,7 @@ from whodrives.arrays import Floats
 from whodrives.embedding import stretch_age
 from whodrives.errors import InputError
 from whodrives.inference.verdict import explain
-from whodrives.inference.verdict.cleaning import Cleaned, choose_timeline, clean, detrended
+from whodrives.inference.verdict.cleaning import Cleaned, choose_timeline, clean, detrended, evened
 from whodrives.inference.verdict.profile import Profile, make_profile
 from whodrives.inference.verdict.result import Removed
 from whodrives.inference.verdict.timeline import Timeline
@@ -45,19 +45,13 @@ class Prepared:
             self.timeline.stride,
         )
 
-    def require_overlap(self, series: Sequence[int]) -> None:
-        """Refuse series that can be forecast at too few of the same times."""
-        errors = sum(self.profiles[which].own.errors for which in series)
-        usable = np.count_nonzero(~np.isnan(errors))
-        _require(usable, [self.record.names[which] for which in series])
-
 
 def prepare(record: Record, detrend: str | None = None, workers: int | None = None) -> Prepared:
     """Clean and profile every series. `detrend` is one of `cleaning.DETRENDING`, or None."""
     for name, values in zip(record.names, record.values, strict=True):
         _require(_usable(values), [name])
     check_memory(BYTES_PER_VALUE * record.values.size, "A verdict on this record")
-    record = detrended(record, detrend)
+    record = evened(detrended(record, detrend))
     cleaned = run(clean, list(record.values), workers, "Cleaning")
     for name, one in zip(record.names, cleaned, strict=True):
         _require(_usable(one.values), [name])
@@ -73,6 +67,12 @@ def prepare(record: Record, detrend: str | None = None, workers: int | None = No
         block = record.step.describe(timeline.stride)
         notes.append(f"The series are smooth, so they were averaged in blocks of {block}.")
     return Prepared(record, timeline, cleaned, profiles, tuple(notes))
+
+
+def require_overlap(profiles: Sequence[Profile], names: Sequence[str]) -> None:
+    """Refuse series that can be forecast at too few of the same times."""
+    errors = sum(profile.own.errors for profile in profiles)
+    _require(int(np.count_nonzero(~np.isnan(errors))), names)
 
 
 def _usable(values: Floats) -> int:

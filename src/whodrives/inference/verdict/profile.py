@@ -41,6 +41,11 @@ class Profile:
         return self.share < CLOCKWORK or smooth_curve
 
     @property
+    def error(self) -> float:
+        """The own forecast's typical error, in standard deviations of the whole series."""
+        return float(np.sqrt(self.own.variance)) * (self.share if self.adjusted else 1)
+
+    @property
     def spread(self) -> float:
         """The standard deviation of the anomalies, in the units of `values`."""
         return 1.0 if self.adjusted else max(self.share, CLOCKWORK)
@@ -60,7 +65,8 @@ class Profile:
     @cached_property
     def stationary(self) -> Floats:
         """The values; or their changes, if they drift so that a test of their level misleads."""
-        return self.values if self._wiggle > 0.6 else np.diff(self.values, prepend=np.nan)
+        drifts = self._wiggle < 0.6 and self.memory > 1
+        return np.diff(self.values, prepend=np.nan) if drifts else self.values
 
     @cached_property
     def _wiggle(self) -> float:
@@ -79,16 +85,26 @@ class Profile:
 
 
 def make_profile(cleaned: Floats, timeline: Timeline, search: bool = True) -> Profile:
-    """Profile a series of the record, as `cleaning.clean` returns it.
-
-    An added trend or season is best subtracted, but subtraction spoils an oscillator whose cycle
-    is its own. The better forecast decides.
-    """
+    """Profile a series as `cleaning.clean` returns it, with a `search` for trend and season."""
     values = zscores(timeline.place(cleaned))
-    calendar, memory = fit_calendar(values, timeline, search), choose_memory(values)
-    rest = values - calendar.trend - calendar.season
-    share, anomalies = float(np.nanstd(rest)), zscores(rest)
-    known = calendar.design()
+    profile = _with_calendar(values, fit_calendar(values, timeline, search, search))
+    periods = profile.calendar.periods
+    # An oscillator keeps its own time: its past forecasts it as well as any calendar does.
+    # Taking its cycle for a season would hide what that cycle does to other series.
+    if periods and periods[0] < 2 * profile.memory and profile.share < 0.6 and profile.error < 0.2:
+        free = _with_calendar(values, fit_calendar(values, timeline, seasons=False))
+        if not profile.clockwork and profile.error > 0.94 * free.error:
+            return free
+    return profile
+
+
+def _with_calendar(values: Floats, calendar: Calendar) -> Profile:
+    """An added trend or season is best subtracted, but not one that acts through the dynamics.
+
+    The better forecast decides.
+    """
+    rest, memory = values - calendar.trend - calendar.season, choose_memory(values)
+    share, anomalies, known = float(np.nanstd(rest)), zscores(rest), calendar.design()
     before = Design(straight=(Term(rest, (1,)),) if known.straight else ())
     own = own_forecast(values, memory, known + before)
     if CLOCKWORK < share < 0.92:

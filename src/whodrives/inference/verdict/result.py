@@ -46,7 +46,7 @@ class Removed:
 
     name: str
     trend: float
-    """The share of the variance that a slow trend explains."""
+    """The share of the variance that a slow trend, and the levels of replicates, explain."""
     season: float
     """The share that strict cycles explain."""
     periods: tuple[float, ...]

@@ -13,7 +13,7 @@ from whodrives.inference.verdict.pvalues import standard_error
 from whodrives.neighbors import States
 from whodrives.regression.design import Design
 from whodrives.regression.fit import fit
-from whodrives.regression.forecasts import both_ways, state_lags
+from whodrives.regression.forecasts import affordable, both_ways, state_lags
 from whodrives.regression.kernel import Prior, scatter
 
 DIMENSION = 5
@@ -47,10 +47,10 @@ def read_states(x: Profile, y: Profile) -> Reading:
 
 
 def _unread(source: Profile, target: Profile) -> float:
-    lags = [0, *state_lags(source.memory)]
+    present = np.flatnonzero(~np.isnan(target.values))
+    lags, rows = affordable(source.values, [0, *state_lags(source.memory)], present)
     calendars = target.calendar.design().straight + source.calendar.design().straight
     design = both_ways(source.values, lags) + Design(straight=calendars)
-    rows = design.rows(target.values)
     rows = rows[scatter(len(rows), READ_ROWS)]
     reading = fit(design, target.values, Prior(0.7 / (1 + np.array(lags))), rows)
     return float(np.sqrt(reading.variance) / target.spread)

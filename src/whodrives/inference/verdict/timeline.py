@@ -64,7 +64,6 @@ def smooth_span(values: Floats) -> int:
     A smooth curve drifts apart as the square of the lag, where a noisy one does so in
     proportion. The span is half the lag at which the autocorrelation falls to one half.
     """
-    values = values[:50_000]
 
     def drift(lag: int) -> float:
         change = values[lag:] - values[:-lag]
@@ -74,6 +73,10 @@ def smooth_span(values: Floats) -> int:
     lag = 1
     while lag < len(values) // 20 and drift(lag) < 1:
         lag += 1 + lag // 8
+    # Fast dynamics of its own make a series rough at the shortest lags, as white noise does not.
+    rise = drift(2) - drift(1)
+    if rise > 3 * drift(1) / len(values) ** 0.5 and drift(4) - drift(2) < 2.2 * rise:
+        return 1
     # Noise hides the curve at the shortest lags, and the curve's own turn does at longer ones.
     smooth = any(
         drift(4 * k) - drift(2 * k) > 2.6 * abs(drift(2 * k) - drift(k))
