@@ -117,9 +117,14 @@ def test_replicates_of_very_different_scale_all_count():
     assert any("differ in scale" in note for note in result.notes)
 
 
+def test_a_link_shows_under_a_trend_thousands_of_times_its_size():
+    assert wd.direction(*(v + 30 * np.arange(400) for v in linear())).verdict == "x->y"
+
+
 def test_pure_cycles_and_ramps_are_no_evidence():
     t = np.arange(400.0)
-    for x, y in ((np.sin(t / 3), np.cos(t / 3)), (t, t**2), (t % 7, (t + 2) % 7)):
+    growth = (np.exp(t / 50), np.tanh(t / 60 - 3))
+    for x, y in ((np.sin(t / 3), np.cos(t / 3)), (t, t**2), (t % 7, (t + 2) % 7), growth):
         result = wd.direction(x, y)
         assert result.verdict == "none"
         assert any("nothing but trend and season" in note for note in result.notes)

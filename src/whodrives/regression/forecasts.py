@@ -10,6 +10,7 @@ from whodrives.arrays import Floats, Ints
 from whodrives.regression.design import Design, Term
 from whodrives.regression.fit import Fit, fit
 from whodrives.regression.kernel import FLOOR, Prior, scatter
+from whodrives.regression.linear import best_count
 
 STATE_LAGS = (1, 2, 3, 4, 5, 7, 10)
 
@@ -24,10 +25,7 @@ def autoregression_order(values: Floats, memory: int) -> int:
     design = Design(straight=(Term(values, range(1, memory + 1)),))
     rows = design.rows(values)
     rows = rows[scatter(len(rows), 20_000)]
-    parts = np.linalg.qr(np.c_[design.at(rows)[1], values[rows]], mode="r")[:, -1] ** 2
-    squares = np.cumsum(parts[::-1])[::-1][1:]
-    cost = len(rows) * np.log(squares / len(rows) + FLOOR) + 3 * np.arange(len(squares))
-    return max(1, int(np.argmin(cost)))
+    return max(1, best_count(design.at(rows)[1], values[rows], cost=3) - 1)
 
 
 def own_forecast(values: Floats, memory: int, known: Design) -> Fit:

@@ -6,6 +6,7 @@ import numpy as np
 
 from whodrives.arrays import Floats
 from whodrives.regression.design import Design
+from whodrives.regression.kernel import FLOOR
 
 
 def weights_of(values: Floats, curves: Floats) -> Floats:
@@ -13,7 +14,7 @@ def weights_of(values: Floats, curves: Floats) -> Floats:
     present = ~np.isnan(values).any(axis=tuple(range(1, values.ndim)))
     known = curves if present.all() else curves[present]
     gram = known.T @ known + 1e-9 * max(len(known), 1) * np.eye(known.shape[1])
-    return np.linalg.solve(gram, known.T @ values[present])
+    return np.asarray(np.linalg.solve(gram, known.T @ values[present]), dtype=np.float64)
 
 
 def without(values: Floats, curves: Floats) -> Floats:
@@ -27,3 +28,11 @@ def linear_errors(design: Design, target: Floats) -> Floats:
     rows, errors = design.rows(target), np.full(len(target), np.nan)
     errors[rows] = without(target[rows], design.at(rows)[1])
     return errors
+
+
+def best_count(inputs: Floats, target: Floats, cost: float) -> int:
+    """How many of the first columns to keep, if each must lower the deviance by `cost`."""
+    triangle = np.asarray(np.linalg.qr(np.c_[inputs, target], mode="r"))
+    squares = np.cumsum(triangle[::-1, -1] ** 2)[::-1]
+    deviance = len(target) * np.log(squares / len(target) + FLOOR)
+    return int(np.argmin(deviance + cost * np.arange(len(squares))))

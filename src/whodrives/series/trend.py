@@ -21,7 +21,7 @@ def fit_weights(values: Floats, columns: Callable[[Ints], Floats]) -> Floats:
         design = columns(present[part])
         gram += design.T @ design
         moment += design.T @ values[present[part]]
-    return np.linalg.lstsq(gram, moment, rcond=1e-11)[0]
+    return np.asarray(np.linalg.lstsq(gram, moment, rcond=1e-11)[0], dtype=np.float64)
 
 
 def evaluate(columns: Callable[[Ints], Floats], weights: Floats, length: int) -> Floats:
@@ -32,7 +32,8 @@ def evaluate(columns: Callable[[Ints], Floats], weights: Floats, length: int) ->
 
 def polynomials(times: Ints, length: int, degree: int) -> Floats:
     """Legendre polynomials over the record, from the constant up to `degree`."""
-    return np.polynomial.legendre.legvander(2 * times / max(length - 1, 1) - 1, degree)
+    place = 2 * times / max(length - 1, 1) - 1
+    return np.asarray(np.polynomial.legendre.legvander(place, degree), dtype=np.float64)
 
 
 def polynomial_trend(values: Floats, degree: int) -> Floats:

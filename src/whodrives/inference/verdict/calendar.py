@@ -9,12 +9,12 @@ import numpy as np
 from whodrives.arrays import Floats
 from whodrives.inference.verdict.timeline import Timeline, choose_memory
 from whodrives.regression.design import Design, Term
-from whodrives.regression.linear import weights_of, without
+from whodrives.regression.linear import best_count, weights_of, without
 from whodrives.series.season import find_period, seasonal_cycle, waves
 from whodrives.series.trend import polynomials
 
 # Less than this share of a series' spread, once the calendar has had its part, is rounding.
-CLOCKWORK = 1e-3
+CLOCKWORK = 1e-5
 MOST_SEASONS = 5
 HIGHEST_DEGREE = 8
 DEGREE_COST = 7  # each polynomial takes about 4 from a random walk's deviance, by chance
@@ -45,7 +45,9 @@ def fit_calendar(
 ) -> Calendar:
     """Fit a slow polynomial and strict cycles; with neither, only the mean."""
     highest = min(np.count_nonzero(~np.isnan(values)) // 20, timeline.age.max() // 4)
-    slow = polynomials(timeline.age, timeline.age.max() + 1, min(highest, HIGHEST_DEGREE) * trend)
+    slow = polynomials(
+        timeline.age, timeline.age.max() + 1, int(min(highest, HIGHEST_DEGREE)) * trend
+    )
     levels = _replicate_levels(values, timeline)
     cycles = _find_cycles(values, np.c_[slow, levels]) if seasons else {}
     seasonal = np.hstack([slow[:, :0], *cycles.values()])
@@ -94,9 +96,7 @@ def _degree(values: Floats, slow: Floats, others: Floats) -> int:
         return 0
     fixed = np.c_[design.at(rows)[1], others[rows]]
     left = without(np.c_[slow[rows, 1:], values[rows]], fixed)
-    squares = np.cumsum(np.linalg.qr(left, mode="r")[::-1, -1] ** 2)[::-1]
-    cost = len(rows) * np.log(squares / len(rows) + 1e-12) + DEGREE_COST * np.arange(len(squares))
-    return int(np.argmin(cost))
+    return best_count(left[:, :-1], left[:, -1], DEGREE_COST)
 
 
 def _replicate_levels(values: Floats, timeline: Timeline) -> Floats:

@@ -56,7 +56,7 @@ class Evidence:
     same_step: float
     """The gain from the other series' present value, when both pasts are known."""
     smoothing: float
-    """How much more persistent y is than x."""
+    """How much more persistent y is than x, at the least, with and without their calendars."""
     deterministic: bool
     """Whether both series follow nonlinear laws."""
     clockwork: bool
@@ -90,7 +90,7 @@ def weigh(x: Profile, y: Profile, reach: int, workers: int | None = 1) -> Eviden
         ways=(forward, backward),
         linear_p=fisher(linear_granger(x, y), linear_granger(y, x)) if rows < FEW_ROWS else 1.0,
         same_step=_shared(errors[:, ~np.isnan(errors).any(axis=0)]),
-        smoothing=y.persistence - x.persistence,
+        smoothing=float(np.median([0, *(y.persistence - x.persistence)])),
         deterministic=x.deterministic and y.deterministic,
         clockwork=x.clockwork or y.clockwork,
         reading=read_states(x, y),

@@ -36,9 +36,10 @@ class Profile:
 
     @property
     def clockwork(self) -> bool:
-        """Whether the series is nothing but trend and season."""
-        smooth_curve = self._wiggle < 0.01 and self.own.variance < 10 * CLOCKWORK**2
-        return self.share < CLOCKWORK or smooth_curve
+        """Whether the series is trend and season, but for rounding or a rest that holds no news."""
+        curve = self.share < 0.02 or self._wiggle < 4e-4
+        rounding = self.share < (1e-3 if self.calendar.periods else CLOCKWORK)
+        return rounding or (curve and self._linear_variance < 1e-4)
 
     @property
     def error(self) -> float:
@@ -51,16 +52,20 @@ class Profile:
         return 1.0 if self.adjusted else max(self.share, CLOCKWORK)
 
     @property
-    def persistence(self) -> float:
-        """Fisher's z of the anomalies' correlation from one step to the next; at least 0."""
-        change = np.nanmean(np.diff(self.anomalies) ** 2)
-        return float(np.arctanh(np.clip(1 - change / 2, 0, 0.9999)))
+    def persistence(self) -> Floats:
+        """Fisher's z of the correlation from step to step, without and with the calendar."""
+        whole = self.share * self.anomalies + self.calendar.trend + self.calendar.season
+        change = np.nanmean(np.diff([self.anomalies, whole]) ** 2, axis=1)
+        return np.arctanh(np.clip(1 - change / 2, 0, 0.9999))
 
-    @cached_property
+    @property
     def deterministic(self) -> bool:
         """Whether the own forecast's error is well under that of a linear one, or all but nil."""
-        linear = linear_errors(self.own.design, self.values)
-        return bool(self.own.variance < max(0.3 * np.nanmean(linear**2), 1e-4))
+        return self.own.variance < max(0.3 * self._linear_variance, 1e-4)
+
+    @cached_property
+    def _linear_variance(self) -> float:
+        return float(np.nanmean(linear_errors(self.own.design, self.values) ** 2))
 
     @cached_property
     def stationary(self) -> Floats:
@@ -71,8 +76,8 @@ class Profile:
     @cached_property
     def _wiggle(self) -> float:
         """The share of the values' variance that no slow curve explains."""
-        degree = min(HIGHEST_DEGREE, np.count_nonzero(~np.isnan(self.values)) // 20)
-        return float(np.nanvar(self.values - polynomial_trend(self.values, int(degree))))
+        degree = min(HIGHEST_DEGREE, len(self.own.rows) // 18)
+        return float(np.nanvar(self.values - polynomial_trend(self.values, degree)))
 
     @cached_property
     def channels(self) -> Channels:

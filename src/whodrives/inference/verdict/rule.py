@@ -28,13 +28,13 @@ def rule(evidence: Evidence, alpha: float) -> tuple[Verdict, Ground]:
 
     ways, same_step, strict = evidence.ways, evidence.same_step, alpha / STRICTER
     carried = _carried(evidence)
-    first = int(ways[1].mean_p < ways[0].mean_p) if carried is None else carried
+    first = _leader(ways, strict) if carried is None else carried
     leader, other = ways[first], ways[1 - first]
-    fast = same_step > max(leader.effect, 0.05) and evidence.same_step_p <= alpha
+    fast = same_step > max(leader.effect / 2, 0.05) and evidence.same_step_p <= alpha
     leads = leader.pvalue <= (strict if fast else alpha)
     answers = other.pvalue <= (alpha if other.effect > leader.effect / 2 > 0.05 else strict)
 
-    if leads and answers and not _is_echo(other, leader, same_step, carried is not None):
+    if leads and answers and not _is_echo(evidence, other, leader):
         return _unless_copies(evidence, "both", "forecast")
     if carried is not None:
         return ARROWS[carried], "neighbours"
@@ -68,10 +68,22 @@ def _carried(evidence: Evidence) -> int | None:
     return int(backward > forward) if plain and abs(evidence.reading.asymmetry) > 5 else None
 
 
-def _is_echo(other: Way, leader: Way, same_step: float, carried: bool) -> bool:
+def _leader(ways: tuple[Way, Way], strict: float) -> int:
+    """The way with the smaller p-value, unless the other is sure too and has far more effect."""
+    first = int(ways[1].mean_p < ways[0].mean_p)
+    other = ways[1 - first]
+    outweighs = other.pvalue <= strict and other.effect > max(5 * ways[first].effect, 0.1)
+    return 1 - first if outweighs else first
+
+
+def _is_echo(evidence: Evidence, other: Way, leader: Way) -> bool:
     """A response sharpens a noisy reading of its driver, but by little, and most at lag 0."""
+    if other.effect <= evidence.same_step / 2:
+        return True
+    # A response that is free of noise forecasts itself so well that its driver shows no gain.
+    if _carried(evidence) is not None and leader.effect < 0.1:
+        return True
+    # Weak feedback in a chaotic pair is small beside the other way, but plainly linear.
     linear = other.gain.granger
-    weighty = other.effect > 0.15 * leader.effect or (
-        linear.pvalue < 0.01 and linear.gain > 0.02 * leader.effect
-    )
-    return other.effect <= same_step / 2 or not weighty or (carried and leader.effect < 0.1)
+    weak = evidence.deterministic and linear.pvalue < 0.01 and linear.gain > 0.02 * leader.effect
+    return not weak and other.effect <= 0.12 * leader.effect
