@@ -45,12 +45,18 @@ def settle(
     Pairs that only the screen has matched are heard too, but kept only if they are synchronized.
     """
     suspected, tests = {_ends(*ends) for ends in screened.matched}, screened.tests
+    related = {_ends(*one[:2]) for one in found}
     pairs: dict[Ends, list[Kept]] = {ends: [] for ends in suspected}
     partners = defaultdict(set)
-    for one in _cross_mapped(found, members, plan, runner):
+    for one in _cross_mapped(found, related, members, plan, runner):
         if not one.lag:
             partners[one.response].add(one.driver)
-        pairs.setdefault(_ends(*one[:2]), []).append(one)
+        # Only a given series, or one linked to the driver, can stand between it and the response.
+        if one.direct or any(
+            i not in screened.candidates or _ends(i, one.driver) in related
+            for i in one.explained_by
+        ):
+            pairs.setdefault(_ends(*one[:2]), []).append(one)
     cases = [
         _case(ends, pairs[ends], inputs)
         for ends in sorted(pairs)
@@ -74,14 +80,14 @@ def settle(
 
 
 def _cross_mapped(
-    found: Sequence[Kept], members: Members, plan: Plan, runner: Runner
+    found: Sequence[Kept], related: set[Ends], members: Members, plan: Plan, runner: Runner
 ) -> Iterator[Kept]:
     """Each dependence with its skills, and marked as explained if it is a remnant.
 
     A noisy reading of the true driver leaves a little for its relatives to add. Such a link is
     direct only if the response's states hold the driver apart from that relative.
     """
-    related, drivers = {_ends(*kept[:2]) for kept in found}, defaultdict(list)
+    drivers = defaultdict(list)
     for kept in sorted(found, key=lambda kept: -kept.effect):
         if kept.direct:
             drivers[kept.response].append(kept)

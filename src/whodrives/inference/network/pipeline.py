@@ -25,7 +25,7 @@ from whodrives.inference.network.linking import Settled, settle
 from whodrives.inference.network.members import Marks, Plan, clean_all, prepare
 from whodrives.inference.network.result import Link, Network
 from whodrives.inference.network.screen import screen
-from whodrives.inference.verdict.cleaning import detrended
+from whodrives.inference.verdict.cleaning import detrended, evened
 from whodrives.runtime.checkpoint import Checkpoint, digest
 from whodrives.runtime.executors import Runner
 from whodrives.runtime.streams import generator
@@ -66,7 +66,7 @@ def network(
     check_alpha(alpha)
     generator(rng)
     runner = Runner(count_workers(workers), executor)
-    record = detrended(load(table, groups=groups), detrend)
+    record = evened(detrended(load(table, groups=groups), detrend))
     known = _given_columns(given, record.names)
     with one_blas_thread():
         cleaned, timeline, marks = clean_all(record, runner.workers)
