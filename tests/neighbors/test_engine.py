@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial import KDTree
 
 import naive
 from whodrives import InputError
@@ -96,3 +97,9 @@ def test_identical_points_need_no_full_scan_and_do_not_lean_on_time():
     assert search._search_tree(build_tree(points, times), job, times, found) < 20 * n
     assert abs(np.corrcoef(found.rows[:, 0], times)[0, 1]) < 0.02
     assert len(np.unique(seats(times))) == n
+
+
+def test_a_tree_built_in_parts_on_threads_is_exact():
+    points, times = np.random.default_rng(0).normal(size=(70_001, 3)), np.arange(70_001)
+    found = nearest(build_tree(points, times, workers=2), points, times, 4, workers=2)
+    np.testing.assert_array_equal(found.rows, KDTree(points).query(points, 5)[1][:, 1:])

@@ -58,7 +58,7 @@ class CrossMap(Measure):
 
     def score(self, driver: States, response: States) -> float:
         values, targets = self._values(driver), self._targets(driver)
-        estimates = lookup.estimate(self._neighbors(response), values)
+        estimates = lookup.estimate(self._neighbors(response), values, response.workers)
         return float(self._judge(lookup.moments(estimates[None], values[targets]), driver)[0])
 
     def scorer(self, drivers: Sequence[States]) -> Callable[[States], Floats]:

@@ -14,6 +14,7 @@ import numpy as np
 from whodrives.arrays import Floats, Ints
 from whodrives.neighbors.search import Neighbors
 from whodrives.runtime.kernel import helper, kernel
+from whodrives.runtime.memory import aligned_empty
 from whodrives.runtime.simd import (
     LANES,
     Vector,
@@ -25,6 +26,7 @@ from whodrives.runtime.simd import (
     square_root,
     store,
 )
+from whodrives.runtime.threads import run, spans
 
 _TAYLOR = tuple(1 / math.factorial(n) for n in range(12, -1, -1))
 # Adding this rounds to a whole number and leaves it, biased as an exponent, in the low bits.
@@ -70,9 +72,17 @@ def weighted_means(squared: Floats, values: Floats) -> Vector:
     return total / weights
 
 
-@kernel
-def estimate(found: Neighbors, values: Floats) -> Floats:
+def estimate(found: Neighbors, values: Floats, workers: int | None = 1) -> Floats:
     """Each query's weighted mean of `values` over its neighbours."""
+
+    def part(queries: slice) -> Floats:
+        return _estimate(Neighbors(found.rows[queries], found.squared[queries]), values)
+
+    return np.concatenate(run(part, spans(len(found.rows), 2**15), workers, "Estimating"))
+
+
+@kernel
+def _estimate(found: Neighbors, values: Floats) -> Floats:
     queries, k = found.rows.shape
     batch, estimates = np.empty((2, k, LANES)), np.empty(queries + LANES)
     for start in range(0, queries, LANES):
@@ -176,8 +186,7 @@ def shifted_moments(table: Weights, doubled: Floats, shifts: Ints) -> Floats:
 
 
 def empty_blocks(series: int, rows: int) -> Floats:
-    """Zeroed room for `block_moments`, starting on a cache line so that no load straddles two."""
-    shape = (-(-series // LANES), rows, LANES)
-    room = np.zeros(math.prod(shape) + 8)
-    start = -room.ctypes.data % 64 // 8
-    return room[start : start + math.prod(shape)].reshape(shape)
+    """Room for `block_moments`, with zeros in the lanes that may stay unused."""
+    blocks = aligned_empty(-(-series // LANES), rows, LANES)
+    blocks[-1] = 0
+    return blocks

@@ -17,6 +17,7 @@ from whodrives.runtime.threads import run, spans
 
 # Work is counted in leaves times coordinates, each of which takes a few nanoseconds.
 CHUNK_WORK = 2e6
+_MOST_QUERIES = 2560
 _PROBES = 8
 _BLOCK = 32
 
@@ -63,7 +64,7 @@ def nearest(
         # In many dimensions the boxes rule out little, and plain blocks use the cache better.
         if visited > 0.6 * leaves and leaves > 64:
             search = _search_blocks
-    chunks = spans(len(order), max(CHUNK_WORK / (visited * width), _PROBES))
+    chunks = spans(len(order), max(min(CHUNK_WORK / (visited * width), _MOST_QUERIES), _PROBES))
     run(lambda chunk: search(tree, job, order[chunk], found), chunks, workers, "Finding neighbours")
     return complete(found, theiler)
 

@@ -64,7 +64,7 @@ class States:
 
     @property
     def tree(self) -> Tree:
-        return self.once("tree", lambda: build_tree(self.points, self.times))
+        return self.once("tree", lambda: build_tree(self.points, self.times, workers=self.workers))
 
     @property
     def window(self) -> tuple[Ints, Ints]:

@@ -14,6 +14,7 @@ import numpy as np
 from whodrives.arrays import Floats, Ints
 from whodrives.neighbors.ties import SEATS, seats
 from whodrives.runtime.kernel import helper, kernel
+from whodrives.runtime.memory import aligned_empty
 from whodrives.runtime.simd import (
     LANES,
     Vector,
@@ -25,6 +26,9 @@ from whodrives.runtime.simd import (
     smallest,
     where,
 )
+from whodrives.runtime.threads import run
+
+_SMALLEST_PART = 8192
 
 
 class Tree(NamedTuple):
@@ -42,11 +46,27 @@ class Tree(NamedTuple):
     """Whether a distance is the largest difference of a coordinate, rather than Euclidean."""
 
 
-def build_tree(points: Floats, times: Ints, *, chebyshev: bool = False) -> Tree:
+def build_tree(
+    points: Floats, times: Ints, *, chebyshev: bool = False, workers: int | None = 1
+) -> Tree:
     """Index C-contiguous (rows, dimension) `points`, which were observed at distinct `times`."""
-    seat = seats(times)
-    rows = _leaf_order(points, seat)
-    leaves = _pack(points, times, seat, rows)
+    seat, rows = seats(times), np.arange(len(times))
+    leaves = aligned_empty(-(-len(rows) // LANES), points.shape[1] + 2, LANES)
+
+    def halve(part: slice) -> tuple[slice, slice]:
+        cut = part.start + _arrange(points, seat, rows[part], True)
+        return slice(part.start, cut), slice(cut, part.stop)
+
+    def finish(part: slice) -> None:
+        _arrange(points, seat, rows[part], False)
+        _pack(points, times, seat, rows[part], leaves[part.start // LANES :])
+
+    # The first few splits go one at a time, so that threads can share the parts below them.
+    parts = [slice(0, len(rows))]
+    while len(parts) < min(len(rows) // _SMALLEST_PART, 8):
+        parts = [half for halves in run(halve, parts, workers, "Indexing") for half in halves]
+    run(finish, parts, workers, "Indexing")
+
     levels, nodes = [0], len(leaves)
     while len(levels) == 1 or nodes > 1:
         nodes = -(-nodes // LANES)
@@ -93,10 +113,12 @@ def box_distances(tree: Tree, level: int, node: int, query: Floats) -> tuple[Vec
 
 
 @kernel
-def _leaf_order(points: Floats, seat: Floats) -> Ints:
-    """Order the rows by halving along the widest coordinate, always between whole subtrees."""
-    rows, keys = np.arange(len(points)), np.empty(len(points))
-    pending = [(0, len(points))]
+def _arrange(points: Floats, seat: Floats, rows: Ints, once: bool) -> int:
+    """Put rows in leaf order by halving along the widest coordinate, between whole subtrees.
+
+    With `once`, make only the first split, and return where it is.
+    """
+    keys, pending = np.empty(len(rows)), [(0, len(rows))]
     while pending:
         start, stop = pending.pop()
         subtree = LANES
@@ -107,7 +129,9 @@ def _leaf_order(points: Floats, seat: Floats) -> Ints:
             _split(points, seat, rows[start:stop], keys[start:stop], cut - start)
             pending.append((cut, stop))
             pending.append((start, cut))
-    return rows
+        if once:
+            break
+    return cut
 
 
 @helper
@@ -184,16 +208,14 @@ def _partition(keys: Floats, rows: Ints, start: int, stop: int, pivot: float) ->
 
 
 @kernel
-def _pack(points: Floats, times: Ints, seat: Floats, rows: Ints) -> Floats:
+def _pack(points: Floats, times: Ints, seat: Floats, rows: Ints, leaves: Floats) -> None:
     dimension = points.shape[1]
-    leaves = np.empty(((len(rows) - 1) // LANES + 1, dimension + 2, LANES))
-    leaves[-1].fill(np.inf)
+    leaves[(len(rows) - 1) // LANES].fill(np.inf)
     for slot in range(len(rows)):
         leaf, lane, row = slot // LANES, slot % LANES, rows[slot]
         for d in range(dimension):
             leaves[leaf, d, lane] = points[row, d]
         leaves[leaf, dimension, lane], leaves[leaf, dimension + 1, lane] = times[row], seat[row]
-    return leaves
 
 
 @kernel
