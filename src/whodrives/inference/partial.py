@@ -27,7 +27,7 @@ class PartialCrossMap(Result):
     skill: float
     """The cross-map skill at the best lag."""
     partial_skill: float
-    """Near `skill` for a direct link, and near 0 for one that runs through the given series."""
+    """Near `skill` for a direct link, and lower for one that runs through the given series."""
     lag: int
     """How many steps before the response's state the driver is read."""
     embedding: Embedding
