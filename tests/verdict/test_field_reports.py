@@ -130,3 +130,17 @@ def test_published_records(data, files, columns, verdicts):
 def test_floods_are_no_outliers(data):
     result = direction_of(load(data / "hydrology/fulda_climate.csv", columns=["Prec", "Q"]))
     assert [removed.outlier_rows for removed in result.removed] == [(), ()]
+
+
+def test_a_season_is_found_beneath_a_population_that_flips_every_step():
+    noise, push = (
+        np.random.default_rng(0).standard_normal((2, 600)),
+        np.sin(np.arange(600) * np.pi / 6),
+    )
+    sizes = np.ones((2, 600))
+    for t in range(1, 600):
+        growth = np.array([2.3, 2.5]) * (1 - sizes[:, t - 1])
+        sizes[:, t] = sizes[:, t - 1] * np.exp(growth + 0.2 * push[t] + 0.03 * noise[:, t])
+    result = wd.direction(*sizes)
+    assert [removed.periods[0] for removed in result.removed] == [12, 12]
+    assert result.verdict == "none"

@@ -15,6 +15,8 @@ from whodrives.series.trend import polynomials
 
 # Less than this share of a series' spread, once the calendar has had its part, is rounding.
 CLOCKWORK = 1e-5
+# A map that flips from step to step has lines up to this period, which can top its season's.
+FLIP = 3
 MOST_SEASONS = 5
 HIGHEST_DEGREE = 8
 DEGREE_COST = 7  # each polynomial takes about 4 from a random walk's deviance, by chance
@@ -58,23 +60,25 @@ def fit_calendar(
 
 
 def _find_cycles(values: Floats, slow: Floats) -> dict[float, Floats]:
-    """The curves of each strict cycle, by its period, strongest first."""
+    """The curves of each strict cycle, by its period: strongest first, but flips last."""
     length = len(values)
     times, ramp = np.arange(length), np.linspace(-1, 1, length)[:, None]
     cycles: dict[float, Floats] = {}
+    tried: dict[float, Floats] = {}
     rest = without(values, slow)
-    while len(cycles) < min(MOST_SEASONS, 1 + length // 80) and np.nanstd(rest) > CLOCKWORK:
+    while len(tried) < min(MOST_SEASONS, 1 + length // 60) and np.nanstd(rest) > CLOCKWORK:
         period = find_period(rest)
-        if period is None or any(abs(length / period - length / old) < 1 for old in cycles):
+        if period is None or any(abs(length / period - length / old) < 1 for old in tried):
             break
         cycle, wave = seasonal_cycle(rest, period), waves(times, np.r_[1, 2] / period)
         # The products with time let a season grow and its phase drift a little.
-        curves = np.c_[cycle, wave, ramp * np.c_[cycle, wave[:, ::2]]]
-        if not _needed(values, np.hstack([slow[:, :2], *cycles.values()]), curves):
+        tried[period] = np.c_[cycle, wave, ramp * np.c_[cycle, wave[:, ::2]]]
+        if _needed(values, np.hstack([slow[:, :2], *cycles.values()]), tried[period]):
+            cycles[period] = tried[period]
+        elif period > FLIP:
             break
-        cycles[period] = curves
-        rest = without(values, np.hstack([slow, *cycles.values()]))
-    return cycles
+        rest = without(values, np.hstack([slow, *tried.values()]))
+    return dict(sorted(cycles.items(), key=lambda item: item[0] <= FLIP))
 
 
 def _needed(values: Floats, known: Floats, curves: Floats) -> bool:

@@ -8,7 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from whodrives.arrays import Floats
-from whodrives.inference.verdict.calendar import CLOCKWORK, HIGHEST_DEGREE, Calendar, fit_calendar
+from whodrives.inference.verdict.calendar import (
+    CLOCKWORK,
+    FLIP,
+    HIGHEST_DEGREE,
+    Calendar,
+    fit_calendar,
+)
 from whodrives.inference.verdict.channels import Channels, make_channels
 from whodrives.inference.verdict.timeline import Timeline, choose_memory
 from whodrives.regression.design import Design, Term
@@ -93,10 +99,11 @@ def make_profile(cleaned: Floats, timeline: Timeline, search: bool = True) -> Pr
     """Profile a series as `cleaning.clean` returns it, with a `search` for trend and season."""
     values = zscores(timeline.place(cleaned))
     profile = _with_calendar(values, fit_calendar(values, timeline, search, search))
-    periods = profile.calendar.periods
+    period = next(iter(profile.calendar.periods), 0)
+    flips = min(profile.calendar.periods, default=0) <= FLIP
     # An oscillator keeps its own time: its past forecasts it as well as any calendar does.
     # Taking its cycle for a season would hide what that cycle does to other series.
-    if periods and periods[0] < 2 * profile.memory and profile.share < 0.6 and profile.error < 0.2:
+    if not flips and period < 2 * profile.memory and profile.share < 0.6 and profile.error < 0.2:
         free = _with_calendar(values, fit_calendar(values, timeline, seasons=False))
         if not profile.clockwork and profile.error > 0.94 * free.error:
             return free
