@@ -1,7 +1,7 @@
 """Estimates from growing libraries of rows, for convergence.
 
 A library's nearest neighbours are the first of its members in a long list of everyone's nearest
-neighbours. One such list serves all the larger libraries; small ones get a tree of their own.
+neighbours. One such list serves all the larger libraries; rows that it fails search a tree of the library.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from whodrives.runtime.kernel import helper, kernel
 from whodrives.runtime.simd import LANES, lane_bits, load, store
 
 _MOST_ENTRIES = 2**25
-_WORD = 64
+_WORD = 48
 
 
 def library_estimator(
@@ -29,37 +29,32 @@ def library_estimator(
 
     The library of each of the rising `sizes` is that many rows from the front of the order.
     """
-    small, length = _plan(states, k, sizes, samples)
-    listed = states.neighbors(length)
+    listed = states.neighbors(_list_length(states, k, sizes, samples))
 
     def from_libraries(order: Ints) -> Floats:
-        estimates = np.full((len(sizes), len(states)), np.nan)
-        _from_list(listed, order, sizes[small:], k, values, estimates[small:])
+        estimates = _from_list(listed, order, sizes, k, values)
         for s in np.flatnonzero(np.isnan(estimates.sum(axis=1))):
-            left = None if s < small else np.flatnonzero(np.isnan(estimates[s]))
-            found = states.neighbors_in(order[: sizes[s]], left, k)
-            estimates[s, slice(None) if left is None else left] = estimate(found, values)
+            left = states.tree.rows[np.isnan(estimates[s, states.tree.rows])]
+            estimates[s, left] = estimate(states.neighbors_in(order[: sizes[s]], left, k), values)
         return estimates
 
     return from_libraries
 
 
-def _plan(states: States, k: int, sizes: Ints, samples: int) -> tuple[int, int]:
-    """How many of the sizes to give trees, and the length of the list for the others."""
+def _list_length(states: States, k: int, sizes: Ints, samples: int) -> int:
+    """Long enough for those sizes that it serves more cheaply than trees would."""
     members = k + 4 * np.sqrt(k) + 4  # enough on average that a list seldom holds fewer than k
-    longest = max(k, min(states.candidates.min(), _MOST_ENTRIES // len(states)))
     lengths = np.r_[np.ceil(members * len(states) / sizes), k]
-    # Nanoseconds per row, roughly: to make the list, and to search the trees.
+    # Nanoseconds per row, roughly: to make the list, and to search the smaller sizes' trees.
     cost = 30 * lengths + lengths**2 / 4 + np.arange(len(lengths)) * samples * 200
-    small = int(np.argmin(cost))
-    return small, int(min(lengths[small], longest))
+    longest = min(states.candidates.min(), _MOST_ENTRIES // len(states))
+    return int(max(k, min(lengths[np.argmin(cost)], longest)))
 
 
 @kernel
-def _from_list(
-    listed: Neighbors, order: Ints, sizes: Ints, k: int, values: Floats, estimates: Floats
-) -> None:
-    """Fill in the estimates, sixteen rows at a time; NaN where a row's list runs out."""
+def _from_list(listed: Neighbors, order: Ints, sizes: Ints, k: int, values: Floats) -> Floats:
+    """The (sizes, rows) estimates, sixteen rows at a time; NaN where a row's list runs out."""
+    estimates = np.empty((len(sizes), len(order)))
     position = np.empty(len(order))
     for p in range(len(order)):
         position[order[p]] = p
@@ -78,6 +73,7 @@ def _from_list(
             store(means, 0, weighted_means(batches[s, 0], batches[s, 1]))
             for lane in range(min(LANES, len(order) - start)):
                 estimates[s, start + lane] = means[lane]
+    return estimates
 
 
 @helper

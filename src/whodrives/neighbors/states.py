@@ -89,8 +89,8 @@ class States:
         """The k nearest rows of the rows `queries`, or of all; see `nearest` for `reach`."""
         return self._search(self.tree, queries, k, reach)
 
-    def neighbors_in(self, library: Ints, queries: Ints | None, k: int) -> Neighbors:
-        """The k nearest among the rows `library`, of the rows `queries` or of all."""
+    def neighbors_in(self, library: Ints, queries: Ints, k: int) -> Neighbors:
+        """The k nearest among the rows `library`, of the rows `queries`."""
         found = self._search(build_tree(self.points[library], self.times[library]), queries, k, 0)
         return Neighbors(library[found.rows], found.squared)
 

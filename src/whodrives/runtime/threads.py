@@ -6,6 +6,7 @@ Kernels release the GIL, so threads scale. Chunks of 10 to 100 ms keep Ctrl-C an
 from __future__ import annotations
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -62,11 +63,12 @@ def run(
 
 def one_blas_thread() -> AbstractContextManager[object]:
     """Keep NumPy's linear algebra on the calling thread, so that `workers` means what it says."""
-    return _blas().limit(limits=1, user_api="blas")
+    return _blas("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
 
 
 @cache
-def _blas() -> ThreadpoolController:
+def _blas(with_scipy: bool) -> ThreadpoolController:
+    """The libraries loaded so far. SciPy brings one of its own."""
     return ThreadpoolController()
 
 
