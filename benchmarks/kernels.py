@@ -55,7 +55,7 @@ def main():
 
     series = systems.get("henon-0.3-0.3").simulate(0.3, n=1500).response
     states = States.of(series, Embedding.uniform(4))
-    table = lookup.weigh(states.neighbors(5), np.arange(len(states)), states.tree.rows)
+    table = lookup.weigh(states.neighbors(5), 0, states.tree.rows)
     seconds = fastest(lambda: lookup.block_moments(table, blocks))[0]
     print(f"Look-up: {7 * blocks.size / seconds / peak:.0%} of the arithmetic limit,", end=" ")
     print(f"{6 * blocks.size / seconds / second:.0%} of one block's reading limit;", end=" ")

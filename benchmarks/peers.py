@@ -60,15 +60,21 @@ def fastccm(drivers, responses, dimension):
     return PairwiseCCM().score_matrix(sources, targets, exclusion_window=0)[0]
 
 
+def both_ways_of(pyedm):
+    """pyEDM's worker processes take a while to start, so it may do best without them."""
+    calls = {"pyEDM": lambda: pyedm(False), "pyEDM, parallel": lambda: pyedm(THREADS)}
+    return calls if THREADS > 1 else {"pyEDM": calls["pyEDM"]}
+
+
 def one_pair(n, dimension, target):
     x, y = henon(n)
     ways, table, size = ((x, y), (y, x)), frame(x, y), n - dimension + 1
 
-    def pyedm():
-        options = {"libSizes": [size], "sample": 1, "E": dimension, "parallel": THREADS > 1}
+    def pyedm(parallel):
+        options = {"libSizes": [size], "sample": 1, "E": dimension, "parallel": parallel}
         return pyEDM.CCM(table, "y", "x", **options).iloc[0, 1:3].to_numpy(float)
 
-    peers = {"pyEDM": pyedm}
+    peers = both_ways_of(pyedm)
     if n <= 20_000:
         peers["FastCCM"] = lambda: [fastccm([a], [b], dimension)[0, 0] for a, b in ways]
         peers["kEDM"] = lambda: kedm.xmap(np.c_[x, y], [dimension] * 2)[[1, 0], [0, 1]]
@@ -102,12 +108,12 @@ def all_pairs(series, n):
         "FastCCM": lambda: fastccm(table, table, 4)[apart],
     }
 
-    def pyedm():
-        options = {"libSizes": [n - 3], "sample": 1, "noTime": True, "parallel": THREADS > 1}
-        return pyEDM.CCM_Matrix(pd.DataFrame(columns).add_prefix("s"), 4, **options)
+    def pyedm(parallel):
+        options = {"libSizes": [n - 3], "sample": 1, "noTime": True, "parallel": parallel}
+        found = pyEDM.CCM_Matrix(pd.DataFrame(columns).add_prefix("s"), 4, **options).Run()
+        return found["tensor"][:, :, 0].T[apart]
 
-    if series <= 100:
-        peers["pyEDM"] = lambda: pyedm().Run()["tensor"][:, :, 0].T[apart]
+    peers |= both_ways_of(pyedm)
     return Job(
         f"All pairs, {series:,} series of {n:,}",
         10,
@@ -199,6 +205,7 @@ JOBS = [
     (convergence, 5000, 20),
     (all_pairs, 100, 1000),
     (all_pairs, 300, 1000),
+    (all_pairs, 1000, 500),
     (surrogates, 2000),
     (surrogates, 10_000),
     (dimension, 1500),

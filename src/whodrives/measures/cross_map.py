@@ -16,9 +16,10 @@ from whodrives.neighbors import Neighbors, States, lookup
 from whodrives.neighbors.libraries import library_estimator
 from whodrives.runtime.simd import LANES
 from whodrives.runtime.threads import run, spans
-from whodrives.series.scale import standardize
+from whodrives.series.scale import near_one, standardize
 
 _CHUNK_LOOKUPS = 2e7
+_SHORT = 4096
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,13 @@ class CrossMap(Measure):
             blocks[d // LANES, :, d % LANES] = self._values(driver)
 
         def score(response: States) -> Floats:
-            means = lookup.block_moments(self._weights(response), blocks)
+            if self.library == "all" and len(response) <= _SHORT:
+                series, lags = near_one(response.series), np.array(response.embedding.lags)
+                means = lookup.short_series_moments(
+                    series, lags, response.times, response.theiler, blocks
+                )
+            else:
+                means = lookup.block_moments(self._weights(response), blocks)
             return self._judge(means[:, : len(drivers)], response)
 
         return score
@@ -113,8 +120,7 @@ class CrossMap(Measure):
 
     def _weights(self, response: States) -> lookup.Weights:
         first, order = self._targets(response).start, response.tree.rows
-        targets = np.arange(first, len(response))
-        return lookup.weigh(self._neighbors(response), targets, order[order >= first] - first)
+        return lookup.weigh(self._neighbors(response), first, order[order >= first] - first)
 
     def _judge(self, means: Floats, states: States) -> Floats:
         """The statistic, from `lookup.moments` of estimates of a standardized truth."""

@@ -1,7 +1,8 @@
 """Estimates from growing libraries of rows, for convergence.
 
 A library's nearest neighbours are the first of its members in a long list of everyone's nearest
-neighbours. One such list serves all the larger libraries; rows that it fails search a tree of the library.
+neighbours. One such list serves all the larger libraries; rows that it fails search a tree of
+the library.
 """
 
 from __future__ import annotations

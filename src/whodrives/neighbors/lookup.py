@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from whodrives.arrays import Floats, Ints
-from whodrives.neighbors.search import Neighbors
+from whodrives.neighbors.search import Neighbors, nearest_within
+from whodrives.neighbors.tree import build_small_tree
 from whodrives.runtime.kernel import helper, kernel
 from whodrives.runtime.memory import aligned_empty
 from whodrives.runtime.simd import (
@@ -95,15 +96,15 @@ def _estimate(found: Neighbors, values: Floats) -> Floats:
     return estimates[:queries]
 
 
-def weigh(found: Neighbors, targets: Ints, order: Ints) -> Weights:
-    """The table for `block_moments`. Leaf order makes one line's look-ups cached for the next."""
-    return Weights(targets[order], found.rows.take(order, axis=0), _weigh(found.squared, order))
-
-
 @kernel
-def _weigh(squared: Floats, order: Ints) -> Floats:
-    k = squared.shape[1]
-    batch, weights = np.empty((2, k + 1, LANES)), np.empty((len(order), k))
+def weigh(found: Neighbors, first: int, order: Ints) -> Weights:
+    """The table for `block_moments`, from the neighbours of the rows from `first` on.
+
+    With the queries in leaf `order`, one line's look-ups are still in the cache for the next.
+    """
+    squared, k = found.squared, found.rows.shape[1]
+    table = Weights(order + first, np.empty((len(order), k), np.int64), np.empty((len(order), k)))
+    batch = np.empty((2, k + 1, LANES))
     for start in range(0, len(order), LANES):
         for lane in range(LANES):
             for place in range(k):
@@ -116,8 +117,9 @@ def _weigh(squared: Floats, order: Ints) -> Floats:
         store(batch[1], k * LANES, 1.0 / total)
         for lane in range(min(LANES, len(order) - start)):
             for place in range(k):
-                weights[start + lane, place] = batch[1, place, lane] * batch[1, k, lane]
-    return weights
+                table.rows[start + lane, place] = found.rows[order[start + lane], place]
+                table.weights[start + lane, place] = batch[1, place, lane] * batch[1, k, lane]
+    return table
 
 
 @kernel
@@ -167,6 +169,24 @@ def block_moments(table: Weights, blocks: Floats) -> Floats:
     for b in range(len(blocks)):
         _block_moments(table, blocks[b], means, b * LANES)
     return means
+
+
+@kernel
+def short_series_moments(
+    series: Floats, lags: Ints, times: Ints, theiler: int, blocks: Floats
+) -> Floats:
+    """From a response to `block_moments` in one call.
+
+    On a short series, the Python between the steps would cost as much as the look-up, and threads
+    would queue for it.
+    """
+    points = np.empty((len(times), len(lags)))
+    for i in range(len(times)):
+        for d in range(len(lags)):
+            points[i, d] = series[times[i] - lags[d]]
+    tree = build_small_tree(points, times)
+    found = nearest_within(tree, points, times, len(lags) + 1, theiler)
+    return block_moments(weigh(found, np.int64(0), tree.rows), blocks)
 
 
 @kernel

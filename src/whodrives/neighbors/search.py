@@ -69,6 +69,14 @@ def nearest(
     return complete(found, theiler)
 
 
+@kernel
+def nearest_within(tree: Tree, points: Floats, times: Ints, k: int, theiler: int) -> Neighbors:
+    """`nearest` for a small tree's own points, in one piece, for other kernels."""
+    found = Neighbors(np.empty((len(times), k), np.int64), np.empty((len(times), k)))
+    _search_tree(tree, _Job(points, times, theiler, np.int64(0)), tree.rows, found)
+    return found
+
+
 def complete(found: Neighbors, theiler: int) -> Neighbors:
     """Refuse a table in which some query has too few neighbours."""
     if found.rows.size and found.rows[:, -1].min() < 0:

@@ -67,12 +67,19 @@ def build_tree(
         parts = [half for halves in run(halve, parts, workers, "Indexing") for half in halves]
     run(finish, parts, workers, "Indexing")
 
-    levels, nodes = [0], len(leaves)
-    while len(levels) == 1 or nodes > 1:
-        nodes = -(-nodes // LANES)
-        levels.append(levels[-1] + nodes)
-    starts = np.array(levels)
-    return Tree(leaves, _bound(leaves, starts), starts[:-1], rows, chebyshev)
+    boxes, levels = _bound(leaves)
+    return Tree(leaves, boxes, levels, rows, chebyshev)
+
+
+@kernel
+def build_small_tree(points: Floats, times: Ints) -> Tree:
+    """`build_tree` in one piece, for other kernels."""
+    seat, rows = seats(times), np.arange(len(times))
+    leaves = np.empty((-(-len(rows) // LANES), points.shape[1] + 2, LANES))
+    _arrange(points, seat, rows, np.bool_(False))
+    _pack(points, times, seat, rows, leaves)
+    boxes, levels = _bound(leaves)
+    return Tree(leaves, boxes, levels, rows, np.bool_(False))
 
 
 @helper
@@ -219,10 +226,17 @@ def _pack(points: Floats, times: Ints, seat: Floats, rows: Ints, leaves: Floats)
 
 
 @kernel
-def _bound(leaves: Floats, starts: Ints) -> Floats:
-    boxes = np.empty((starts[-1], leaves.shape[1], 2, LANES))
+def _bound(leaves: Floats) -> tuple[Floats, Ints]:
+    """The tree's `boxes` and `levels`."""
+    starts, height, nodes = np.empty(LANES, np.int64), 0, len(leaves)
+    starts[0] = 0
+    while height == 0 or nodes > 1:
+        nodes = -(-nodes // LANES)
+        starts[height + 1] = starts[height] + nodes
+        height += 1
+    boxes = np.empty((starts[height], leaves.shape[1], 2, LANES))
     boxes.fill(np.inf)
-    for level in range(len(starts) - 1):
+    for level in range(height):
         for child in range(starts[level] - starts[level - 1] if level else len(leaves)):
             box, lane = boxes[starts[level] + child // LANES], child % LANES
             for d in range(leaves.shape[1]):
@@ -233,4 +247,4 @@ def _bound(leaves: Floats, starts: Ints) -> Floats:
                     low = high = load(leaves[child, d], 0)
                 box[d, 0, lane] = smallest(low)
                 box[d, 1, lane] = -smallest(where(high < np.inf, 0.0 - high, np.inf))
-    return boxes
+    return boxes, starts[:height]

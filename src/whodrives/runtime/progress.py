@@ -23,10 +23,15 @@ def listening(listener: Listener | None) -> Iterator[None]:
         _listener.reset(token)
 
 
+def report(label: str, done: int, total: int) -> None:
+    """Tell the listener, if there is one."""
+    if listener := _listener.get():
+        listener(label, done, total)
+
+
 def track(items: Iterable[T], label: str, total: int) -> Iterator[T]:
     """Yield `items`, reporting each one as done when the next is asked for."""
-    listener = _listener.get() or (lambda *_: None)
-    listener(label, 0, total)
+    report(label, 0, total)
     for done, item in enumerate(items, 1):
         yield item
-        listener(label, done, total)
+        report(label, done, total)

@@ -9,7 +9,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import TypeVar
@@ -17,7 +17,7 @@ from typing import TypeVar
 from threadpoolctl import ThreadpoolController
 
 from whodrives.errors import check_count
-from whodrives.runtime.progress import track
+from whodrives.runtime.progress import report, track
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -49,16 +49,33 @@ def run(
         return [task(_unless(abandoned, item)) for item in items]
     if threads <= 1:
         return [task(item) for item in track(items, label, len(items))]
+    return _on_threads(task, items, threads, label)
 
-    abandoned = threading.Event()
-    pool = ThreadPoolExecutor(
-        threads, initializer=lambda: setattr(_pool_thread, "abandoned", abandoned)
-    )
+
+def _on_threads(task: Callable[[T], R], items: Sequence[T], threads: int, label: str) -> list[R]:
+    """Threads take items from one queue. A future for each would wake the caller too often."""
+    queue, results, abandoned = iter(range(len(items))), dict[int, R](), threading.Event()
+
+    def work() -> None:
+        _pool_thread.abandoned = abandoned
+        for turn in queue:
+            results[turn] = task(_unless(abandoned, items[turn]))
+
+    pool = ThreadPoolExecutor(threads)
     try:
-        return list(track(pool.map(task, items), label, len(items)))
+        report(label, 0, len(items))
+        working = {pool.submit(work) for _ in range(threads)}
+        while working:
+            finished, working = wait(working, timeout=0.1, return_when=FIRST_EXCEPTION)
+            for thread in finished:
+                thread.result()
+            if working:
+                report(label, min(len(results), len(items) - 1), len(items))
+        report(label, len(items), len(items))
     finally:
         abandoned.set()
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=False)
+    return [results[turn] for turn in range(len(items))]
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
@@ -73,7 +90,7 @@ def _blas(with_scipy: bool) -> ThreadpoolController:
 
 
 def _unless(abandoned: threading.Event, item: T) -> T:
-    """Stop nested work once the outer call has failed or been interrupted."""
+    """Stop work, nested work too, once the outer call has failed or been interrupted."""
     if abandoned.is_set():
         raise CancelledError
     return item
