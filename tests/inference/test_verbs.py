@@ -90,3 +90,13 @@ def test_matrix_is_the_same_in_blocks_on_an_executor(monkeypatch):
 def test_bad_settings_name_their_cause(one_way, verb, options, message):
     with pytest.raises(wd.InputError, match=message):
         getattr(wd, verb)(one_way.driver[:60], one_way.response[:60], **options)
+
+
+@pytest.mark.parametrize(("n", "series"), [(80, 100), (4200, 5)])
+def test_matrix_matches_coupling_for_many_and_for_long_series(n, series):
+    table = np.random.default_rng(0).normal(size=(n, series))
+    values = wd.coupling_matrix(table, **TWO).values
+    for j in range(1, series):
+        for pair in ((0, j), (j, j - 1)):
+            expected = wd.coupling(*table.T[list(pair)], **TWO).value
+            assert values[pair] == pytest.approx(expected, abs=1e-12)

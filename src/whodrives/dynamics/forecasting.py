@@ -67,12 +67,14 @@ class Forecaster:
     def simplex(self, horizon: int) -> Floats:
         """Each state's forecast from what followed its E + 1 nearest neighbours."""
         library, times, ahead = self._library(horizon)
-        tree = build_tree(library, times)
+        tree = build_tree(library, times, workers=self.workers)
+        listed = np.searchsorted(self.times, times)
+        order = np.r_[listed[tree.rows], np.delete(np.arange(len(self.times)), listed)]
         found = nearest(
             tree, self.points, self.times, library.shape[1] + 1,
-            theiler=self.theiler, workers=self.workers,
+            theiler=self.theiler, order=order, workers=self.workers,
         )  # fmt: skip
-        return lookup.estimate(found, ahead)
+        return lookup.estimate(found, ahead, self.workers)
 
     def smap(self, horizon: int, theta: float) -> tuple[Floats, Floats]:
         """Each state's forecast, and its slopes in the series' own units."""

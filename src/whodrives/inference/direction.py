@@ -18,12 +18,14 @@ from whodrives.inference.verdict.evidence import condition, weigh
 from whodrives.inference.verdict.preparation import Prepared, prepare, require_overlap
 from whodrives.inference.verdict.result import Direction
 from whodrives.inference.verdict.rule import rule
+from whodrives.regression.fit import sharing_chunks
 from whodrives.runtime.streams import generator
-from whodrives.runtime.threads import count_workers, one_blas_thread, run
+from whodrives.runtime.threads import one_blas_thread, run
 from whodrives.series.missing import mask_codes
 from whodrives.series.record import Record
 
-LONG = 500_000  # beyond this many times, one series after the other, which halves the memory
+# Beyond this many times, threads share each series rather than take one each: half the memory.
+LONG = 500_000
 
 
 def direction(
@@ -60,11 +62,10 @@ def direction_of(
 ) -> Direction:
     """The verdict on the first two series of a record, given all the others."""
     check_alpha(alpha)
-    if record.values.shape[1] > LONG and count_workers(workers) > 1:
-        workers = 1
-    with one_blas_thread():
-        prepared = prepare(record, detrend, workers)
-        return judge(prepared, 0, 1, range(2, len(record.names)), alpha, workers)
+    across, within = (1, workers) if record.values.shape[1] > LONG else (workers, 1)
+    with one_blas_thread(), sharing_chunks(within):
+        prepared = prepare(record, detrend, across)
+        return judge(prepared, 0, 1, range(2, len(record.names)), alpha, across)
 
 
 def judge(

@@ -27,8 +27,10 @@ from whodrives.runtime.threads import run, spans
 if TYPE_CHECKING:
     import pandas as pd
 
-# A block's drivers are packed together and should stay in the processor's last cache.
-_BLOCK_SAMPLES = 2**21
+# These bound the working memory beside the input and the result.
+_BLOCK_SAMPLES = 2**23
+_BLOCK_RESPONSES = 1024
+_TILE_SAMPLES = 2**14
 _REMOTE_BLOCK = 512
 
 
@@ -86,7 +88,7 @@ def coupling_matrix(
         raise InputError(f"A matrix needs at least two series that can be used. {causes}".strip())
 
     values = np.full((len(members), len(members)), np.nan)
-    sides = (_BLOCK_SAMPLES // record.values.shape[1] // 16 * 16 or 16, len(usable))
+    sides = (_BLOCK_SAMPLES // record.values.shape[1] // 16 * 16 or 16, _BLOCK_RESPONSES)
     if executor is not None:
         sides = (min(sides[0], _REMOTE_BLOCK),) * 2
     blocks = [
@@ -162,15 +164,19 @@ def _alike(
 
 def _score_alike(measure: Measure, drivers: list[States], responses: list[States]) -> Floats:
     scores = np.full((len(drivers), len(responses)), np.nan)
-    enough = [
-        j for j, states in enumerate(responses) if len(states) >= rows_needed(measure, states)
-    ]
-    if enough:
+    by_embedding = defaultdict(list)
+    for j, states in enumerate(responses):
+        if len(states) >= rows_needed(measure, states):
+            by_embedding[states.embedding].append(j)
+    # A few responses at a time, if there are enough to keep the threads busy and they are short.
+    size = min(8, len(responses) // 12, _TILE_SAMPLES // max(len(responses[0]), 1))
+    tiles = [alike[tile] for alike in by_embedding.values() for tile in spans(len(alike), size)]
+    if tiles:
         scorer = measure.scorer(drivers)
 
-        def score(j: int) -> None:
-            # A copy, so that its tree and neighbours are freed with it.
-            scores[:, j] = scorer(replace(responses[j]))
+        def score(tile: list[int]) -> None:
+            # Copies, so that their trees and neighbours are freed with them.
+            scores[:, tile] = scorer([replace(responses[j]) for j in tile])
 
-        run(score, enough, responses[0].workers, "Responses")
+        run(score, tiles, responses[0].workers, "Responses")
     return scores

@@ -58,9 +58,9 @@ class Measure(ABC):
         """Further figures to report beside the value."""
         return {}
 
-    def scorer(self, drivers: Sequence[States]) -> Callable[[States], Floats]:
-        """A function that scores all `drivers` against a response."""
-        return lambda response: np.array([self.score(driver, response) for driver in drivers])
+    def scorer(self, drivers: Sequence[States]) -> Callable[[Sequence[States]], Floats]:
+        """A function from a few responses, embedded alike, to their (drivers, responses) scores."""
+        return lambda responses: np.array([[self.score(d, r) for r in responses] for d in drivers])
 
     def score_shifts(self, driver: States, response: States, shifts: Ints) -> Floats:
         """The score with the driver rolled by each shift."""

@@ -62,22 +62,25 @@ class CrossMap(Measure):
         estimates = lookup.estimate(self._neighbors(response), values, response.workers)
         return float(self._judge(lookup.moments(estimates[None], values[targets]), driver)[0])
 
-    def scorer(self, drivers: Sequence[States]) -> Callable[[States], Floats]:
+    def scorer(self, drivers: Sequence[States]) -> Callable[[Sequence[States]], Floats]:
         if len(drivers) < LANES // 4:
             return super().scorer(drivers)
         blocks = lookup.empty_blocks(len(drivers), len(drivers[0]))
         for d, driver in enumerate(drivers):
             blocks[d // LANES, :, d % LANES] = self._values(driver)
 
-        def score(response: States) -> Floats:
-            if self.library == "all" and len(response) <= _SHORT:
-                series, lags = near_one(response.series), np.array(response.embedding.lags)
+        def score(responses: Sequence[States]) -> Floats:
+            first = responses[0]
+            if self.library == "all" and len(first) <= _SHORT:
+                series = np.array([near_one(response.series) for response in responses])
+                lags = np.array(first.embedding.lags)
                 means = lookup.short_series_moments(
-                    series, lags, response.times, response.theiler, blocks
+                    series, lags, first.times, first.theiler, blocks
                 )
             else:
-                means = lookup.block_moments(self._weights(response), blocks)
-            return self._judge(means[:, : len(drivers)], response)
+                each = [lookup.block_moments(self._weights(r), blocks) for r in responses]
+                means = np.stack(each, axis=1)
+            return self._judge(means[..., : len(drivers)], first).T
 
         return score
 

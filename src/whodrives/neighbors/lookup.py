@@ -173,20 +173,26 @@ def block_moments(table: Weights, blocks: Floats) -> Floats:
 
 @kernel
 def short_series_moments(
-    series: Floats, lags: Ints, times: Ints, theiler: int, blocks: Floats
+    responses: Floats, lags: Ints, times: Ints, theiler: int, blocks: Floats
 ) -> Floats:
-    """From a response to `block_moments` in one call.
+    """From a few responses to their (3, responses, drivers) `block_moments`, in one call.
 
-    On a short series, the Python between the steps would cost as much as the look-up, and threads
-    would queue for it.
+    On short series, the Python between the steps would cost as much as the look-up, and threads
+    would queue for it. Each block is fetched from memory once for all the responses.
     """
-    points = np.empty((len(times), len(lags)))
-    for i in range(len(times)):
-        for d in range(len(lags)):
-            points[i, d] = series[times[i] - lags[d]]
-    tree = build_small_tree(points, times)
-    found = nearest_within(tree, points, times, len(lags) + 1, theiler)
-    return block_moments(weigh(found, np.int64(0), tree.rows), blocks)
+    points, tables = np.empty((len(times), len(lags))), []
+    for series in responses:
+        for i in range(len(times)):
+            for d in range(len(lags)):
+                points[i, d] = series[times[i] - lags[d]]
+        tree = build_small_tree(points, times)
+        found = nearest_within(tree, points, times, len(lags) + 1, theiler)
+        tables.append(weigh(found, np.int64(0), tree.rows))
+    means = np.empty((3, len(tables) * len(blocks) * LANES))
+    for b in range(len(blocks)):
+        for t in range(len(tables)):
+            _block_moments(tables[t], blocks[b], means, (t * len(blocks) + b) * LANES)
+    return means.reshape(3, len(tables), -1)
 
 
 @kernel

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,11 +15,14 @@ from whodrives.arrays import Floats, Ints
 from whodrives.regression import kernel
 from whodrives.regression.design import Design, Term, columns
 from whodrives.regression.kernel import Prior
-from whodrives.runtime.threads import run
+from whodrives.runtime.threads import run, spans
 
 CENTRES = 128
 BLOCK = 8  # neighbours in time are alike, so they are held out together
 CHUNK = 500 * BLOCK
+
+T = TypeVar("T")
+_workers: ContextVar[int | None] = ContextVar("workers", default=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,15 +76,14 @@ def regress(design: Design, prior: Prior, targets: Sequence[Term], rows: Ints) -
         part = rows[start : start + CHUNK]
         return features(part), columns(targets, part)
 
-    total = np.zeros((len(penalty), len(penalty) + sum(len(term.lags) for term in targets)))
-
-    def gather(start: int) -> None:
+    def gather(start: int) -> Floats:
         x, y = chunk(start)
-        total[:] += np.hstack([x.T @ x, x.T @ y])
+        return np.hstack([x.T @ x, x.T @ y])
 
+    # Sums go in a fixed order, whatever the threads, and only a few are held at a time.
     starts = range(0, len(rows), CHUNK)
-    _each(gather, starts)
-    gram, moment = np.hsplit(total, [len(penalty)])
+    total = sum(np.sum(_each(gather, starts[batch]), axis=0) for batch in spans(len(starts), 32))
+    gram, moment = np.hsplit(np.asarray(total), [len(penalty)])
     root = kernel.inverse_root(gram + penalty)
     weights = root @ moment
     fitted, held_out = np.empty((2, len(rows), moment.shape[1]))
@@ -96,12 +100,21 @@ def regress(design: Design, prior: Prior, targets: Sequence[Term], rows: Ints) -
     return Errors(held_out, fitted, leverage)
 
 
-def _each(task: Callable[[int], None], starts: range) -> None:
-    """Run the chunks in order; only a long record is worth a progress bar."""
+@contextmanager
+def sharing_chunks(workers: int | None) -> Iterator[None]:
+    """Let the regressions inside the block share their chunks among threads."""
+    token = _workers.set(workers)
+    try:
+        yield
+    finally:
+        _workers.reset(token)
+
+
+def _each(task: Callable[[int], T], starts: range) -> list[T]:
+    """Run the chunks; only a long record is worth a progress bar."""
     if len(starts) == 1:
-        task(0)
-    else:
-        run(task, starts, 1, "Forecasting")
+        return [task(starts[0])]
+    return run(task, starts, _workers.get(), "Forecasting")
 
 
 def _basis(design: Design, prior: Prior, rows: Ints) -> tuple[Callable[[Ints], Floats], Floats]:
