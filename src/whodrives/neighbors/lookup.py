@@ -187,7 +187,7 @@ def short_series_moments(
                 points[i, d] = series[times[i] - lags[d]]
         tree = build_small_tree(points, times)
         found = nearest_within(tree, points, times, len(lags) + 1, theiler)
-        tables.append(weigh(found, np.int64(0), tree.rows))
+        tables.append(weigh(found, 0, tree.rows))
     means = np.empty((3, len(tables) * len(blocks) * LANES))
     for b in range(len(blocks)):
         for t in range(len(tables)):

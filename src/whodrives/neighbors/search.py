@@ -73,7 +73,7 @@ def nearest(
 def nearest_within(tree: Tree, points: Floats, times: Ints, k: int, theiler: int) -> Neighbors:
     """`nearest` for a small tree's own points, in one piece, for other kernels."""
     found = Neighbors(np.empty((len(times), k), np.int64), np.empty((len(times), k)))
-    _search_tree(tree, _Job(points, times, theiler, np.int64(0)), tree.rows, found)
+    _search_tree(tree, _Job(points, times, theiler, 0), tree.rows, found)
     return found
 
 

@@ -76,10 +76,10 @@ def build_small_tree(points: Floats, times: Ints) -> Tree:
     """`build_tree` in one piece, for other kernels."""
     seat, rows = seats(times), np.arange(len(times))
     leaves = np.empty((-(-len(rows) // LANES), points.shape[1] + 2, LANES))
-    _arrange(points, seat, rows, np.bool_(False))
+    _arrange(points, seat, rows, False)
     _pack(points, times, seat, rows, leaves)
     boxes, levels = _bound(leaves)
-    return Tree(leaves, boxes, levels, rows, np.bool_(False))
+    return Tree(leaves, boxes, levels, rows, False)
 
 
 @helper

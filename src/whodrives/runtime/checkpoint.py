@@ -71,7 +71,8 @@ class Checkpoint:
     def load(self, name: str) -> Block | None:
         """The block; None if it is absent or damaged, as by a power cut, and must be redone."""
         try:
-            with np.lib.npyio.NpzFile(self._path(name), allow_pickle=False) as stored:
+            with self._path(name).open("rb") as file:
+                stored = np.lib.npyio.NpzFile(file, allow_pickle=False)
                 block = {key: np.asarray(stored[key]) for key in stored}
             stamp = str(block.pop("stamp"))
         except (OSError, ValueError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile):

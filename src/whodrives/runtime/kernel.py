@@ -12,17 +12,15 @@ from typing import Any, TypeVar
 
 from numba import njit
 from numba.core.caching import FunctionCache
-from numba.core.types import unliteral
+from numba.core.types.misc import unliteral
 from numba.extending import is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-
 
 def kernel(function: F) -> F:
     """Compile `function` on first use, without the GIL, and keep the machine code on disk."""
-    dispatcher = njit(**_OPTIONS)(function)
+    dispatcher = _compiled(function)
     # Numba raises this when no folder is writable; each run then compiles for itself.
     with suppress(RuntimeError):
         dispatcher._cache = _Cache(function)
@@ -31,7 +29,11 @@ def kernel(function: F) -> F:
 
 def helper(function: F) -> F:
     """Compile a small function into the kernels that call it. It must not allocate arrays."""
-    dispatcher = njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True, _nrt=False)(function)
+    return _compiled(function, forceinline=True, no_cpython_wrapper=True, _nrt=False)
+
+
+def _compiled(function: Callable[..., Any], **options: bool) -> Any:
+    dispatcher = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     # Numba would compile it again for each constant that it is called with.
     template = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: template(tuple(map(unliteral, args)), kws)
