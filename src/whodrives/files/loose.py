@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from whodrives import wording
 from whodrives.arrays import Bools, Floats, Ints
 from whodrives.errors import InputError
-from whodrives.files.names import counted, listed
+from whodrives.files.names import listed
 from whodrives.series.record import Record
 
 _NO_LABEL = ("nan", "None", "<NA>", "NaT")
@@ -132,7 +133,7 @@ def finish(record: Record) -> Record:
     series, times = record.values.shape
     if times <= 5 and series >= 30:
         raise InputError(
-            f"There are {series:,} series of {counted(times, 'value')} each. "
+            f"There are {series:,} series of {wording.count(times, 'value')} each. "
             "Transpose the data: each column must be a series and each row a time."
         )
     if np.isfinite(record.values).all():
@@ -142,6 +143,6 @@ def finish(record: Record) -> Record:
     if not gaps.any():
         return record
     counts = listed(f"{gaps[i]:,} in {record.names[i]}" for i in np.flatnonzero(gaps))
-    total = counted(int((record.runs >= 0).sum()), "time")
+    total = wording.count(int((record.runs >= 0).sum()), "time")
     note = f"Missing values, of {total}: {counts}. They stay gaps, which no delay vector crosses."
     return replace(record, notes=(*record.notes, note))

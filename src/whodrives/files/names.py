@@ -81,11 +81,6 @@ def listed(items: Iterable[object], most: int = 6) -> str:
     return ", ".join(texts[:most]) + rest
 
 
-def counted(count: int, noun: str) -> str:
-    """A count with its noun: 1 row, or 1,200 rows."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _tidy(name: object) -> str:
     """One line of printable text, so that a name cannot steer a terminal."""
     text = "" if name is None else str(name)

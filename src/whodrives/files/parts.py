@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from whodrives import wording
 from whodrives.arrays import Floats, Ints
 from whodrives.errors import InputError
 from whodrives.files.axis import Clock
 from whodrives.files.clocks import clock_of, find_clocks
 from whodrives.files.labels import Labels, find_labels, names_replicates
-from whodrives.files.names import counted, distinct, find, is_unnamed, listed, match
+from whodrives.files.names import distinct, find, is_unnamed, listed, match
 from whodrives.files.options import Reading
 from whodrives.files.table import Table
 from whodrives.files.timelike import never_turns, time_words
@@ -183,4 +184,5 @@ def _describe(table: Table, roles: _Roles, guessed: bool) -> Iterator[str]:
     if roles.wide:
         yield f"Each {roles.wide.name} has its own series: {listed(roles.wide.values)}."
     if roles.runs:
-        yield f"Pooled {counted(len(roles.runs.values), 'replicate')}, one per {roles.runs.name}."
+        replicates = wording.count(len(roles.runs.values), "replicate")
+        yield f"Pooled {replicates}, one per {roles.runs.name}."

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from whodrives import wording
 from whodrives.arrays import Bools, Floats, Ints
 from whodrives.errors import InputError
 from whodrives.files.axis import Axis
 from whodrives.files.labels import FEW_REPEATS
-from whodrives.files.names import counted
 from whodrives.files.steps import even_slots, months_apart, share_in_order, typical_gap
 
 
@@ -66,7 +66,9 @@ def in_time_order(
 ) -> Samples:
     """The samples sorted, one per time. With `merge`, those that share a time are averaged."""
     if (undated := np.isnan(samples.times)).any():
-        notes.append(f"Left out {counted(undated.sum(), 'row')} of {source} with no readable time.")
+        notes.append(
+            f"Left out {wording.count(undated.sum(), 'row')} of {source} with no readable time."
+        )
         samples = samples.take(~undated)
     if (samples.times[1:] > samples.times[:-1]).all():
         return samples

@@ -11,10 +11,11 @@ from pathlib import PurePath
 
 import numpy as np
 
+from whodrives import wording
 from whodrives.arrays import Floats
 from whodrives.errors import InputError
 from whodrives.files import loose
-from whodrives.files.names import counted, distinct, is_unnamed, listed, match, not_found
+from whodrives.files.names import distinct, is_unnamed, listed, match, not_found
 from whodrives.files.options import Reading
 from whodrives.files.parts import Part
 from whodrives.files.samples import Samples
@@ -116,4 +117,4 @@ def _erase_given_codes(values: Floats, given: Sequence[str | float]) -> list[str
         return []
     values[coded] = np.nan
     spelled = listed(f"{code:g}" for code in codes)
-    return [f"{counted(coded.sum(), 'value')} of {spelled} read as missing."]
+    return [f"{wording.count(coded.sum(), 'value')} of {spelled} read as missing."]

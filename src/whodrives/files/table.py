@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from whodrives import wording
 from whodrives.errors import InputError
 from whodrives.files.cells import Kind, Row, kind_of, spread
 from whodrives.files.dates import as_durations, is_clock, parse_clocks, parse_dates
 from whodrives.files.layout import Layout, rectangle, split_tables
 from whodrives.files.limits import check_shape
 from whodrives.files.loose import check_lengths
-from whodrives.files.names import counted, distinct, find, listed, locate
+from whodrives.files.names import distinct, find, listed, locate
 from whodrives.files.numbers import decimal_mark, parse_numbers
 from whodrives.files.options import Reading
 
@@ -72,7 +73,7 @@ def note_skipped(table: Table, layout: Layout, above: list[Row], below: list[Row
     """Say how many lines around the table were passed over."""
     before = sum(map(any, above)) - (layout.header is not None)
     skipped = [
-        f"{counted(count, 'line')} {place}"
+        f"{wording.count(count, 'line')} {place}"
         for count, place in ((before, "above"), (sum(map(any, below)), "below"))
         if count
     ]
@@ -140,6 +141,6 @@ def _as_numbers(table: Table, name: str, cells: Sequence[str], mark: str | None)
     if strays:
         examples = listed((repr(cell.strip()[:20]) for cell in dict.fromkeys(strays)), most=3)
         table.remarks[name] = (
-            f"{name}: {counted(len(strays), 'cell')} of text ({examples}) read as missing."
+            f"{name}: {wording.count(len(strays), 'cell')} of text ({examples}) read as missing."
         )
     return values

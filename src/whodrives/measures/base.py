@@ -79,3 +79,14 @@ class Measure(ABC):
             return self.score(driver.take(library), response.take(library))
 
         return lambda order: np.array([score(np.sort(order[:size])) for size in sizes])
+
+
+@dataclass(frozen=True)
+class PredictiveMeasure(Measure):
+    """A measure of the response's present, its first coordinate, given both series' pasts."""
+
+    def driver_lags(self, embedding: Embedding) -> Embedding:
+        return Embedding(lag + 1 for lag in embedding.lags)
+
+    def response_lags(self, embedding: Embedding) -> Embedding:
+        return Embedding([0, *self.driver_lags(embedding).lags])

@@ -8,7 +8,7 @@ import numpy as np
 
 from whodrives.arrays import Floats
 from whodrives.embedding import Embedding
-from whodrives.measures.base import Measure
+from whodrives.measures.base import PredictiveMeasure
 from whodrives.neighbors import States
 from whodrives.regression.design import Design, Term
 from whodrives.regression.fit import Fit, fit
@@ -18,7 +18,7 @@ from whodrives.series.scale import standardize
 
 
 @dataclass(frozen=True)
-class PredictionGain(Measure):
+class PredictionGain(PredictiveMeasure):
     """ln(squared error of the response's own forecast / that with the driver's state as well).
 
     Both forecasts go one step ahead from the delay vectors, by Gaussian-process regression, and
@@ -29,12 +29,6 @@ class PredictionGain(Measure):
     @property
     def label(self) -> str:
         return "prediction gain"
-
-    def driver_lags(self, embedding: Embedding) -> Embedding:
-        return Embedding(lag + 1 for lag in embedding.lags)
-
-    def response_lags(self, embedding: Embedding) -> Embedding:
-        return Embedding([0, *(lag + 1 for lag in embedding.lags)])
 
     def rows_needed(self, response: Embedding) -> int:
         return response.dimension + 16

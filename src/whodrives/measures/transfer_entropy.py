@@ -9,13 +9,13 @@ import numpy as np
 from whodrives.arrays import Floats
 from whodrives.embedding import Embedding
 from whodrives.errors import check_count
-from whodrives.measures.base import Measure
+from whodrives.measures.base import PredictiveMeasure
 from whodrives.neighbors import States, Tree, build_tree, count_within, nearest
 from whodrives.series.scale import standardize
 
 
 @dataclass(frozen=True)
-class TransferEntropy(Measure):
+class TransferEntropy(PredictiveMeasure):
     """I(response now; driver's past | response's past), in nats.
 
     A past is the delay vector one step earlier. In the maximum norm, a box round each point reaches
@@ -35,12 +35,6 @@ class TransferEntropy(Measure):
     @property
     def label(self) -> str:
         return "transfer entropy (nats)"
-
-    def driver_lags(self, embedding: Embedding) -> Embedding:
-        return Embedding(lag + 1 for lag in embedding.lags)
-
-    def response_lags(self, embedding: Embedding) -> Embedding:
-        return Embedding([0, *self.driver_lags(embedding).lags])
 
     def rows_needed(self, response: Embedding) -> int:
         return self.neighbors + 1
