@@ -1,8 +1,7 @@
 """whodrives beside pyEDM, kEDM and FastCCM: `python -m benchmarks.peers [THREADS [WORD]]`.
 
-Every contender gets the same numbers and returns the same quantities, which are compared. A peer
-is left out of a job only where it lacks the function, or its memory grows with the square of the
-length. The slowest are timed once, and the best of each job sets the ratio.
+Every contender gets the same numbers and returns the same quantities, which are compared. Not every
+peer runs every job: each job lists its own. The fastest of them sets the ratio.
 """
 
 import os
