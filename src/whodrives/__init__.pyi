@@ -35,6 +35,7 @@ from .causal.answers.analysis import Analysis as Analysis
 from .causal.answers.direction import Arrow as Arrow
 from .causal.answers.direction import Direction as Direction
 from .causal.answers.direction import Removed as Removed
+from .causal.answers.mean_course import MeanCourse as MeanCourse
 from .causal.answers.network import Link as Link
 from .causal.answers.network import Network as Network
 from .causal.answers.power import Power as Power

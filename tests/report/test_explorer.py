@@ -112,6 +112,7 @@ def test_a_study_has_the_graph_with_its_votes_and_its_differences(browser, tmp_p
     assert "subjects\n6 of 6" in page.inner_text("#facts")
     assert "by task\ndiffers (q " in page.inner_text("#facts")
     assert page.inner_text("#accounts") == "cue → brain\n6 subjects"
+    assert page.locator("#ring").bounding_box()["y"] < page.locator("#zero").bounding_box()["y"]
 
 
 def test_links_sort_by_value(page):

@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import ttest_rel
 from statsmodels.stats.oneway import anova_oneway
 
+from whodrives.causal.answers.mean_course import mean_over_subjects
 from whodrives.studies import anova
 
 
@@ -10,7 +11,7 @@ from whodrives.studies import anova
 def test_independent_conditions_get_welchs_test(unit):
     rng = np.random.default_rng(0)
     groups = [rng.normal(0.3 * n, n, size=(4 + 3 * n, 1)) for n in (1, 2, 3)]
-    ours = anova.independent([anova.mean_of(unit * group) for group in groups])
+    ours = anova.independent([mean_over_subjects(unit * group) for group in groups])
     assert ours[0] == pytest.approx(anova_oneway([group[:, 0] for group in groups]).pvalue)
 
 

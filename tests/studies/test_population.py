@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.ndimage import gaussian_filter1d
 from scipy.stats import binomtest
 
 import whodrives as wd
@@ -45,6 +46,31 @@ def test_subjects_that_agree_give_an_arrow_by_the_binomial_and_sign_tests(agreei
     assert arrow.pvalue == pytest.approx(binomtest(8, 8).pvalue)
     # The subject without a link counts for the mean, and widens its interval.
     assert arrow.slope_low < 0.6 < 0.8 * 8 / 9 < arrow.slope_high
+
+
+def test_the_populations_curve_rises_at_its_delay_to_its_slope(agreeing):
+    arrow = agreeing.finding.forward
+    value, low, high = arrow.course.band
+    assert arrow.course.lags[arrow.course.last] == 2
+    assert not value[:2].any()
+    assert [value[2], low[2], high[2]] == pytest.approx(
+        [arrow.slope, arrow.slope_low, arrow.slope_high]
+    )
+    assert agreeing.finding.backward.course is None
+
+
+def test_subjects_that_were_averaged_in_blocks_share_one_curve():
+    rng = np.random.default_rng(0)
+
+    def subject(width):
+        x, noise = gaussian_filter1d(rng.normal(size=(2, 3000)), width)
+        return pd.DataFrame({"x": x, "y": np.roll(x, 20) + 0.5 * noise})
+
+    found = wd.analyze(stack("subject", map(subject, (2, 4, 8))), group="subject", inputs="x")
+    assert len({part.finding.stride for part in found.parts.values()}) > 1
+    arrow = found.finding.forward
+    assert arrow.course.lags[arrow.course.last] == arrow.delay[1]
+    assert arrow.course.band[0][arrow.course.last] == pytest.approx(arrow.slope)
 
 
 def test_each_subject_has_the_verdict_of_direction_and_a_row(agreeing):

@@ -19,7 +19,7 @@ from whodrives.plot.text import literal
 from whodrives.wording import share
 
 MOST_NODES = 60
-_MOST_EDGES = 150
+_MOST_EDGES, _MOST_IN_MATRIX = 150, 600
 _SMALLEST_TYPE = 6
 """Points. Rather than go below it, a graph grows beyond the page."""
 _LARGEST_TYPE = 9
@@ -51,8 +51,7 @@ def graph(result: Network, ax: Axes) -> None:
 
 def link_matrix(result: Network, ax: Axes) -> None:
     """The effect of each direct link. Of a large network, the series with the surest."""
-    links = [pair for pair in result.pairs if pair.direct and pair.directed]
-    names, links = surest(result.names, links, 600, len(links))
+    names, links = surest(result.names, result.arrows, _MOST_IN_MATRIX, len(result.pairs))
     place = {name: number for number, name in enumerate(names)}
     effects = np.diag(np.full(len(names), np.nan))
     for link in links:

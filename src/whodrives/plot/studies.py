@@ -52,8 +52,7 @@ def _profiles(test: Difference, unit: str, ax: Axes) -> None:
         )
     reference(ax, x=places[-1] - 0.5, y=0)
     ax.set_xticks(places, [name.removeprefix("at ") for name in test.lag_names])
-    claim = "differs" if test.differs else "is not shown to differ"
-    ax.set(xlabel=f"delay ({unit}s)", ylabel=f"{arrow(test.driver, test.response)}\n{claim}")
+    ax.set(xlabel=f"delay ({unit}s)", ylabel=f"{arrow(test.driver, test.response)}\n{test.claim}")
     resize(ax, PAGE_WIDTH, 2.9)
     legend(ax)
 

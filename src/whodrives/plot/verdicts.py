@@ -12,6 +12,7 @@ from rich.cells import cell_len
 
 from whodrives.causal.answers.analysis import Analysis
 from whodrives.causal.answers.direction import Arrow, Direction
+from whodrives.causal.answers.mean_course import MeanCourse
 from whodrives.causal.answers.wording import CIRCUMSTANCES, describe_account, percent
 from whodrives.causal.effects.course import Course
 from whodrives.plot.canvas import PAGE_WIDTH, draws, painter_of, resize
@@ -81,7 +82,7 @@ def evidence_by_delay(result: Direction, ax: Axes, wide: bool = False) -> None:
     legend(ax)
 
 
-def course(arrow: Arrow, found: Course, step: Step, ax: Axes) -> None:
+def course(arrow: Arrow, found: Course | MeanCourse, step: Step, ax: Axes) -> None:
     """How far the response moves if the driver stays one unit higher, with the slope ringed."""
     times, style = step.size * found.lags, direction_style(ax, arrow.driver, arrow.response)
     band(ax, times, *found.band, **style)

@@ -30,11 +30,6 @@ _KNOWN_DRIVER = "If you know that one cannot be driven by the other, name it wit
 _MORE_ARROWS = "To orient more links, sample more often or name known drivers with --inputs."
 
 
-def accepted(verdict: Direction) -> list[Arrow]:
-    """The arrows that the verdict asserts."""
-    return [arrow for arrow in (verdict.forward, verdict.backward) if arrow.accepted]
-
-
 def headline(result: Analysis | Field) -> tuple[str, str]:
     """The summary in two: its verdict, and its sentences on size and on conditions."""
     rest = [describe_size(arrow) for arrow in _arrows(result)]
@@ -57,7 +52,7 @@ def tiles(result: Analysis | Field) -> dict[Arrow, list[tuple[str, str, str]]]:
             ("Size", share(arrow.effect), "of the forecast error removed"),
             ("Delay", arrow.delay_text or "-", "until it acts"),
         ]
-        for arrow in accepted(verdict)
+        for arrow in verdict.arrows
     }
 
 
@@ -98,13 +93,13 @@ def answers(result: Analysis | Field) -> list[Answer]:
     elif finding.verdict == "none":
         found = _on_none(finding)
     else:
-        found = _on_arrows(finding) if accepted(finding) else _on_undirected(finding)
+        found = _on_arrows(finding) if finding.arrows else _on_undirected(finding)
     return [*found, ("Record", scope(result))]
 
 
-def _arrows(result: Analysis | Field) -> list[Arrow]:
+def _arrows(result: Analysis | Field) -> tuple[Arrow, ...]:
     finding = result.finding if isinstance(result, Analysis) else None
-    return accepted(finding) if isinstance(finding, Direction) else []
+    return finding.arrows if isinstance(finding, Direction) else ()
 
 
 def _on_arrows(verdict: Direction) -> Iterator[Answer]:
@@ -112,7 +107,7 @@ def _on_arrows(verdict: Direction) -> Iterator[Answer]:
     steps = [_HIDDEN_DRIVER]
     if (verdict.confidence or 0) < _DOUBTFUL and not verdict.inputs:
         steps.insert(0, _KNOWN_DRIVER)
-    if not all(arrow.sign for arrow in accepted(verdict)):
+    if not all(arrow.sign for arrow in verdict.arrows):
         steps.append("For the effect at each lag and level, run whodrives response.")
     yield "Next", " ".join(steps)
 
@@ -192,8 +187,7 @@ def _on_population(study: Study) -> Iterator[Answer]:
 
 
 def _on_links(analysis: Analysis, network: Network) -> Iterator[Answer]:
-    links = [pair for pair in network.pairs if pair.direct and pair.directed]
-    if links:
+    if links := network.arrows:
         yield "Strongest", _describe_link(analysis, max(links, key=lambda link: link.effect))
     elif _has_undirected(network):
         yield "Why", "Some series are linked, but the evidence does not settle which drives."

@@ -18,7 +18,6 @@ from whodrives.plot import pairs
 from whodrives.plot.series import attractor
 from whodrives.plot.style import color_of
 from whodrives.report.agreement import compare
-from whodrives.report.brief import accepted
 from whodrives.report.sections import Listing, Panel, Section
 from whodrives.selection.delay import typical_stretch
 from whodrives.verbs.convergence import convergence_of
@@ -73,7 +72,7 @@ def classic_section(verdict: Direction, seed: int, workers: int | None) -> Secti
 
 def acting_delays(verdict: Direction) -> tuple[int, int]:
     """For each way, in the verdict's steps. A way that is not asserted takes the other's."""
-    found = {arrow: _clearest(arrow, arrow.delay) for arrow in accepted(verdict) if arrow.delay}
+    found = {arrow: _clearest(arrow, arrow.delay) for arrow in verdict.arrows if arrow.delay}
     otherwise = max(found.values(), default=0)
     return found.get(verdict.forward, otherwise), found.get(verdict.backward, otherwise)
 

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whodrives.causal.answers.analysis import Analysis
+from whodrives.causal.answers.mean_course import MeanCourse
 from whodrives.causal.answers.network import Link, Network
 from whodrives.causal.answers.wording import describe_account, percent, weighed_most
 from whodrives.causal.effects.course import Course
 from whodrives.plot import diagram
 from whodrives.report import findings
-from whodrives.report.html import arrows
 from whodrives.series.record import Step
 from whodrives.studies.outcomes import Ends
 from whodrives.studies.study import Study
@@ -26,7 +26,6 @@ MOST_NODES, MOST_EDGES = 300, 600
 _MOST_POINTS = 40
 """Of a response curve, which is a few hundred pixels wide."""
 _MOST_LONE = 30
-_NO_ACCOUNT = {"unclear": "no clear direction", "none": "no link"}
 
 Cells = dict[str, str]
 
@@ -90,7 +89,7 @@ def _checks(analysis: Analysis) -> dict[Ends, Cells]:
         label = f"by {printable(analysis.by)}"
         return {
             (test.driver, test.response): {
-                label: f"{findings.claim(test)} (q {p_value(test.q, relation=True)})"
+                label: f"{test.claim} (q {p_value(test.q, relation=True)})"
             }
             for test in analysis.differences or ()
         }
@@ -129,11 +128,7 @@ def _detail(
         "color": diagram.KINDS[diagram.kind_of(link)],
         "facts": [fact for fact in facts.items() if fact[1] not in ("", "-")],
         "accounts": [
-            (
-                _NO_ACCOUNT.get(account) or arrows(describe_account(account, driver, response)),
-                round(part, 2),
-                text,
-            )
+            (describe_account(account, driver, response, "→"), round(part, 2), text)
             for account, part, text in sorted(_bars(link, votes.get(ends)), key=lambda b: -b[1])
         ],
         "course": _course(link.course, step) if arrow and link.course else None,
@@ -148,7 +143,7 @@ def _bars(link: Link, counts: findings.Votes | None) -> list[tuple[str, float, s
     return [(account, chance, percent(chance)) for account, chance in link.probabilities.items()]
 
 
-def _course(course: Course, step: Step) -> dict[str, Any] | None:
+def _course(course: Course | MeanCourse, step: Step) -> dict[str, Any] | None:
     """Each point as a share of the frame, from the top left; and the frame's labels."""
     band = np.array(course.band)
     low, high = min(band.min(), 0), max(band.max(), 0)

@@ -12,7 +12,6 @@ from whodrives.causal.answers.robustness import Robustness
 from whodrives.causal.answers.windows import SlidingEffect
 from whodrives.causal.answers.wording import describe_delay, percent
 from whodrives.series.record import Step
-from whodrives.studies.differences import Difference
 from whodrives.studies.outcomes import Ends, delay_of
 from whodrives.studies.study import Study
 from whodrives.wording import count, figure, interval, listing, p_value, share
@@ -82,11 +81,6 @@ def in_favour(counts: Votes) -> int:
 def majority(counts: Votes) -> str:
     """Such as "4 of 5"."""
     return f"{in_favour(counts)} of {sum(counts.values())}"
-
-
-def claim(test: Difference) -> str:
-    """What a comparison of conditions says of its link."""
-    return "differs" if test.differs else "is not shown to differ"
 
 
 def evidence(verdict: Direction) -> list[list[str]]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from whodrives.causal.answers.wording import percent
-from whodrives.report.findings import claim
 from whodrives.report.sections import Listing
 from whodrives.studies.differences import Difference
 from whodrives.studies.field import Field
@@ -88,7 +87,7 @@ def _profiles(study: Study, test: Difference) -> tuple[str, Listing]:
     ]
     # The summary of a pair gives q as its p, since two arrows are all that it allows for.
     sure = f"{'q' if len(study.series) > 2 else 'p'} {p_value(test.q, relation=True)}"
-    heading = f"{test.driver} -> {test.response} {claim(test)} by {study.by} ({sure})"
+    heading = f"{test.driver} -> {test.response} {test.claim} by {study.by} ({sure})"
     caption = _PROFILES.format(unit=study.finding.step.unit)
     return heading, Listing([[study.by, *test.lag_names], *rows], caption)
 

@@ -11,6 +11,7 @@ import numpy as np
 from whodrives.arrays import Floats
 from whodrives.causal.answers.analysis import Analysis
 from whodrives.causal.answers.direction import Arrow, Direction
+from whodrives.causal.answers.mean_course import MeanCourse
 from whodrives.causal.answers.network import Network
 from whodrives.causal.answers.notes import NOTABLE
 from whodrives.causal.answers.wording import describe_account
@@ -29,6 +30,7 @@ from whodrives.studies.study import Study
 from whodrives.wording import figure, interval, listing, p_value, share
 
 _MOST_TRACES = 8
+_HOW_MUCH = "How much, and how soon?"
 _KINDS_OF_EVIDENCE = (
     "Lag scan, Granger test, prediction gain: how surely, how much and how soon each past tells of "
     "the other series. Time reversal: whether the lead turns round when time does. Instruments: "
@@ -41,17 +43,8 @@ _KINDS_OF_EVIDENCE = (
 
 def action_section(analysis: Analysis, verdict: Direction) -> Section:
     """The response to each arrow, and the evidence at each delay."""
-    courses = [(a, a.course) for a in (verdict.forward, verdict.backward) if a.course]
-    panels = [
-        Panel(
-            name,
-            partial(verdicts.course, arrow, course, verdict.step),
-            "The response.",
-            _on_course(arrow, course, verdict.step),
-        )
-        for name, (arrow, course) in zip(("response", "response-back"), courses, strict=False)
-    ]
-    heading = "How much, and how soon?" if panels else "Does either lead?"
+    panels = _responses(verdict)
+    heading = _HOW_MUCH if panels else "Does either lead?"
     wide = len(panels) != 1
     subject = partial(verdicts.evidence_by_delay, verdict, wide=wide)
     panels.append(Panel("delays", subject, "Evidence by delay.", _on_delays(verdict), wide))
@@ -62,11 +55,26 @@ def action_section(analysis: Analysis, verdict: Direction) -> Section:
     return Section(heading, panels)
 
 
-def _on_course(arrow: Arrow, course: Course, step: Step) -> str:
+def _responses(verdict: Direction) -> list[Panel]:
+    courses = [(arrow, arrow.course) for arrow in verdict.arrows if arrow.course]
+    return [
+        Panel(
+            name,
+            partial(verdicts.course, arrow, course, verdict.step),
+            "The response.",
+            _on_course(arrow, course, verdict.step),
+        )
+        for name, (arrow, course) in zip(("response", "response-back"), courses, strict=False)
+    ]
+
+
+def _on_course(arrow: Arrow, course: Course | MeanCourse, step: Step) -> str:
     said = (
         f"How far {arrow.response} moves if {arrow.driver} rises by one unit and stays there, with "
         "its 95% band. The ring is the slope, at the end of the delay."
     )
+    if isinstance(course, MeanCourse):
+        said += f" The curve is the mean of {len(course.courses):,} subjects, linked or not."
     if not arrow.sign:
         return f"{said} It is a mean: the effect has no one sign."
     last = interval(*(values[-1] for values in course.band))
@@ -179,13 +187,16 @@ def network_sections(analysis: Analysis, network: Network) -> Iterator[Section]:
 
 
 def study_sections(study: Study) -> Iterator[Section]:
-    """The responses by condition, and the subjects' verdicts."""
+    """The population's response, the responses by condition, and the subjects' verdicts."""
+    finding = study.finding
+    if study.population and isinstance(finding, Direction) and (panels := _responses(finding)):
+        yield Section(_HOW_MUCH, panels)
     if study.differences:
         caption = (
             "The response to one step of a driver that is one unit higher, with 95% intervals."
         )
         if len(study.differences) > studies.MOST_DIFFERENCES:
-            caption += " These are the links that differ most clearly."
+            caption += " These are the links with the least p."
         subject = partial(studies.conditions, study)
         panel = Panel("conditions", subject, "By delay.", caption, wide=True)
         yield Section(f"Does it differ by {study.by}?", [panel])

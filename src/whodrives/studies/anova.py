@@ -13,12 +13,6 @@ from whodrives.causal.effects.equation import Estimate
 _TINY = 1e-300
 
 
-def mean_of(subjects: Floats) -> Estimate:
-    """Of the rows, with the standard error that their scatter gives."""
-    count = len(subjects)
-    return Estimate(subjects.mean(axis=0), subjects.std(axis=0, ddof=1) / count**0.5, count - 1)
-
-
 def independent(conditions: Sequence[Estimate]) -> Floats:
     """The p-values of Welch's (1951) test, for estimates of unequal precision."""
     values, errors = (

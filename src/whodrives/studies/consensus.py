@@ -11,8 +11,8 @@ import numpy as np
 
 from whodrives.causal.answers import wording
 from whodrives.causal.answers.direction import Arrow, Direction
+from whodrives.causal.answers.mean_course import MeanCourse, mean_over_subjects
 from whodrives.causal.answers.network import TESTED, Link, LinkVerdict, Network
-from whodrives.causal.effects.equation import Estimate
 from whodrives.causal.effects.size import Size, size_of
 from whodrives.causal.graph import connected
 from whodrives.studies.outcomes import Ends, Fitted, delay_of
@@ -30,9 +30,11 @@ class _Typical:
     effect: float = 0.0
     delay: tuple[int, int] = (0, 0)
     size: Size = Size()  # noqa: RUF009 (it is frozen)
+    course: MeanCourse | None = None
 
     @classmethod
-    def of(cls, subjects: Sequence[Fitted], way: Ends) -> _Typical:
+    def of(cls, subjects: Sequence[Fitted], way: Ends, asserted: bool) -> _Typical:
+        """Only an arrow that is `asserted` has a size."""
         found = [
             (arrow, delay_of(arrow, subject.analysis.finding.step))
             for subject in subjects
@@ -43,9 +45,11 @@ class _Typical:
             return cls()
         firsts, lasts = np.sort([delay for _, delay in found], axis=0).T.tolist()
         first, last = firsts[len(found) // 4], lasts[-1 - len(found) // 4]
+        effect = median(arrow.effect for arrow, _ in found)
+        if not asserted:
+            return cls(effect, (first, last))
         signed = 2 * sum(bool(arrow.sign) for arrow, _ in found) > len(found)
-        size = _mean_size(subjects, way, (first, last), signed)
-        return cls(median(arrow.effect for arrow, _ in found), (first, last), size)
+        return cls(effect, (first, last), *_mean_size(subjects, way, (first, last), signed))
 
 
 def consensus(
@@ -59,17 +63,17 @@ def consensus(
 
 def _direction(pooled: Direction, subjects: Sequence[Fitted], tally: Tally) -> Direction:
     def restated(arrow: Arrow, accepted: bool, pvalue: float) -> Arrow:
-        typical = _Typical.of(subjects, (arrow.driver, arrow.response))
+        typical = _Typical.of(subjects, (arrow.driver, arrow.response), accepted)
         return replace(
             arrow,
             accepted=accepted,
             pvalue=pvalue,
             effect=typical.effect,
-            **(typical.size if accepted else Size()).fields,
+            **typical.size.fields,
             delay=typical.delay if accepted else None,
             delay_text=wording.describe_delay(typical.delay, pooled.step) if accepted else None,
             witnesses=(),
-            course=None,
+            course=typical.course,
         )
 
     forward = restated(pooled.forward, tally.asserts(0), tally.p_forward)
@@ -91,9 +95,8 @@ def _direction(pooled: Direction, subjects: Sequence[Fitted], tally: Tally) -> D
 
 
 def _reason(tally: Tally, alpha: float) -> str:
-    names = {"none": "no link", "unclear": "no clear direction"}
     votes = [
-        f"{names.get(verdict) or wording.describe_account(verdict, tally.x, tally.y)} in {number}"
+        f"{wording.describe_account(verdict, tally.x, tally.y)} in {number}"
         for verdict, number in sorted(tally.counts.items(), key=lambda item: -item[1])
         if number
     ]
@@ -139,7 +142,7 @@ def _links(pooled: Network, subjects: Sequence[Fitted], tally: Tally) -> Iterato
     verdict: LinkVerdict = "x->y" if tally.verdict == "y->x" else tally.verdict
     asserted = [way for at, way in enumerate((ends, ends[::-1])) if tally.asserts(at)]
     for way in asserted or [ends]:
-        typical = _Typical.of(subjects, way)
+        typical = _Typical.of(subjects, way, bool(asserted))
         yield Link(
             driver=way[0],
             response=way[1],
@@ -147,7 +150,7 @@ def _links(pooled: Network, subjects: Sequence[Fitted], tally: Tally) -> Iterato
             p=tally.p_link,
             q=tally.q,
             effect=typical.effect,
-            **(typical.size if asserted else Size()).fields,
+            **typical.size.fields,
             delay=typical.delay[0] * pooled.step.size,
             last_delay=typical.delay[1] * pooled.step.size,
             direct=True,
@@ -155,6 +158,7 @@ def _links(pooled: Network, subjects: Sequence[Fitted], tally: Tally) -> Iterato
             confidence=None,
             probabilities={},
             _cross_map=_no_cross_map,
+            course=typical.course,
         )
 
 
@@ -163,17 +167,24 @@ def _no_cross_map() -> tuple[float, float]:
     return nan, nan
 
 
-def _mean_size(subjects: Sequence[Fitted], way: Ends, delay: tuple[int, int], signed: bool) -> Size:
+def _mean_size(
+    subjects: Sequence[Fitted], way: Ends, delay: tuple[int, int], signed: bool
+) -> tuple[Size, MeanCourse | None]:
     """Over all subjects, linked or not, with an interval from the scatter among them."""
     finest = subjects[0].analysis.finding.step.size
-    slopes = []
+    slopes, courses, ratios = [], [], []
     for findings in filter(None, (subject.findings_on(way) for subject in subjects)):
         driver, response = map(findings.record.names.index, way)
-        first, last = (round(end * finest / findings.record.step.size) for end in delay)
-        slopes.append(size_of(findings, driver, response, (first, last)).slope)
-    known = np.array(slopes)[np.isfinite(slopes)]
-    if len(known) < 2:
-        return Size()
-    mean = Estimate(known.mean(), known.std(ddof=1) / np.sqrt(len(known)), len(known) - 1)
+        ratio = findings.record.step.size / finest
+        first, last = (round(end / ratio) for end in delay)
+        own = size_of(findings, driver, response, (first, last))
+        if own.course and np.isfinite(own.slope):
+            slopes.append(own.slope)
+            courses.append(own.course)
+            ratios.append(ratio)
+    if len(slopes) < 2:
+        return Size(), None
+    mean = mean_over_subjects(np.array(slopes))
     slope, low, high = map(float, mean.band())
-    return Size(int(np.sign(mean.clear)) * signed, slope, float(mean.error), low, high)
+    size = Size(int(np.sign(mean.clear)) * signed, slope, float(mean.error), low, high)
+    return size, MeanCourse(tuple(courses), tuple(ratios), delay[1])

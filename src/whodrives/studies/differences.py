@@ -16,6 +16,7 @@ import numpy as np
 
 from whodrives.arrays import Floats
 from whodrives.causal.answers.direction import Direction
+from whodrives.causal.answers.mean_course import mean_over_subjects
 from whodrives.causal.answers.network import Network
 from whodrives.causal.answers.reading import in_steps
 from whodrives.causal.effects.equation import Estimate
@@ -55,6 +56,11 @@ class Difference:
     """The first and last delay of each run of lags, in the data's time unit."""
     profiles: dict[Any, Profile]
     """By the condition's label."""
+
+    @property
+    def claim(self) -> str:
+        """`differs` in words, to follow the link's name."""
+        return "differs" if self.differs else "is not shown to differ"
 
     @property
     def lag_names(self) -> list[str]:
@@ -127,7 +133,9 @@ def _by_condition(profiles: Mapping[Cell, Estimate]) -> dict[Any, Estimate]:
     rows: dict[Any, list[Floats]] = {}
     for (label, _), found in profiles.items():
         rows.setdefault(label, []).append(found.value)
-    return {label: anova.mean_of(np.array(some)) for label, some in rows.items() if len(some) > 1}
+    return {
+        label: mean_over_subjects(np.array(some)) for label, some in rows.items() if len(some) > 1
+    }
 
 
 def _pvalues(profiles: Mapping[Cell, Estimate], means: Mapping[Any, Estimate]) -> Floats:

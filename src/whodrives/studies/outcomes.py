@@ -67,8 +67,7 @@ class Fitted:
 def outcomes_of(finding: Direction | Network) -> dict[Ends, Outcome]:
     """The one pair of a verdict, or the linked pairs of a network."""
     if isinstance(finding, Direction):
-        both = finding.forward, finding.backward
-        arrows: dict[Ends, Arrow | Link] = {(a.driver, a.response): a for a in both if a.accepted}
+        arrows: dict[Ends, Arrow | Link] = {(a.driver, a.response): a for a in finding.arrows}
         return {finding.names: Outcome(finding.verdict, finding.pvalue, finding.confidence, arrows)}
     place = {name: number for number, name in enumerate(finding.names)}
     found: dict[Ends, Outcome] = {}

@@ -53,11 +53,13 @@ class Analysis(Result):
         """The finding in one sentence."""
         if isinstance(self.finding, Direction):
             return self.finding.summary
-        links, given = len(self.finding.links), self.finding.given
-        found = count(links, "direct link") if links else "No evidence of a direct, directed link"
-        return (
-            f"{found} among {len(self.series):,} series{f', given {listing(given)}' * bool(given)}."
-        )
+        among = f"among {len(self.series):,} series"
+        among += f", given {listing(self.finding.given)}" * bool(self.finding.given)
+        if links := len(self.finding.links):
+            return f"{count(links, 'direct link')} {among}."
+        if linked := sum(pair.direct for pair in self.finding.pairs):
+            return f"{count(linked, 'linked pair')} {among}, but no clear direction."
+        return f"No evidence of a direct, directed link {among}."
 
     @property
     def pairs(self) -> list[dict[str, Any]]:
@@ -114,12 +116,11 @@ class Analysis(Result):
             return self.finding.to_networkx()
         graph: nx.DiGraph[str] = nx.DiGraph()
         graph.add_nodes_from(self.series)
-        for arrow in self.finding.forward, self.finding.backward:
-            if arrow.accepted:
-                size = {name: getattr(arrow, name) for name in SIZE}
-                graph.add_edge(
-                    arrow.driver, arrow.response, p=arrow.pvalue, effect=arrow.effect, **size
-                )
+        for arrow in self.finding.arrows:
+            size = {name: getattr(arrow, name) for name in SIZE}
+            graph.add_edge(
+                arrow.driver, arrow.response, p=arrow.pvalue, effect=arrow.effect, **size
+            )
         return graph
 
     def __repr__(self) -> str:

@@ -9,6 +9,7 @@ from math import nan
 from typing import TYPE_CHECKING, ClassVar
 
 from whodrives.arrays import Floats, Ints
+from whodrives.causal.answers.mean_course import MeanCourse
 from whodrives.causal.answers.power import Power
 from whodrives.causal.effects.course import Course
 from whodrives.causal.orient import Verdict
@@ -54,8 +55,8 @@ class Arrow:
     evidence: Floats = field(repr=False)
     """-log10 of the scan's p-value at each of `lags`, not corrected for the search."""
     _interdependence: Callable[[], float] = field(repr=False)
-    course: Course | None = field(default=None, repr=False)
-    """The response over time, from the regression that gave the `slope`."""
+    course: Course | MeanCourse | None = field(default=None, repr=False)
+    """The response over time, from the regression that gave the `slope`; or from each subject's."""
 
     derived: ClassVar = ("interdependence",)
 
@@ -97,7 +98,8 @@ class Direction(Result):
     """How sure it is, and why."""
     confidence: float | None
     """The probability that the verdict is right, if the series are linked at all. For "unclear"
-    it is that of a common cause, and for "none" there is none."""
+    it is that of a common cause, and for "none" there is none. It is 1 where `inputs` leave only
+    one account, and `pvalue` then says how sure the link is."""
     probabilities: dict[str, float]
     """Of "x->y", "y->x", "both", "synchronized" and "common"; empty for "none"."""
     weights_of_evidence: dict[str, float]
@@ -110,7 +112,8 @@ class Direction(Result):
     backward: Arrow
     """y -> x."""
     same_step: float
-    """The share of forecast error variance that the two series have in common within one step."""
+    """The share of forecast error variance that the two series have in common within one step. Of
+    deterministic series that are locked, it is that of their linear forecasts."""
     same_step_pvalue: float
     """Of the null that they have none."""
     power: Power | None
@@ -136,6 +139,11 @@ class Direction(Result):
     """The index into the record of each time of `series`; -1 between replicates."""
 
     derived: ClassVar = ("detectable",)
+
+    @property
+    def arrows(self) -> tuple[Arrow, ...]:
+        """Those of `forward` and `backward` that the verdict asserts."""
+        return tuple(arrow for arrow in (self.forward, self.backward) if arrow.accepted)
 
     @property
     def detectable(self) -> float:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from whodrives.arrays import Bools, Floats
 from whodrives.causal.answers.direction import SIZE
+from whodrives.causal.answers.mean_course import MeanCourse
 from whodrives.causal.answers.power import Power
 from whodrives.causal.effects.course import Course
 from whodrives.results import Result, plain, result
@@ -80,7 +81,7 @@ class Link:
     probabilities: dict[str, float] = field(hash=False)
     """As for a pair, with x the driver; empty if the link is not direct."""
     _cross_map: Callable[[], tuple[float, float]] = field(repr=False, compare=False)
-    course: Course | None = field(default=None, repr=False, compare=False)
+    course: Course | MeanCourse | None = field(default=None, repr=False, compare=False)
     """As for an arrow."""
     _weigh: Callable[[], dict[str, float]] = field(default=dict, repr=False, compare=False)
 
@@ -145,9 +146,14 @@ class Network(Result):
         return self.power.detectable if self.power else nan
 
     @property
+    def arrows(self) -> tuple[Link, ...]:
+        """The `pairs` that are direct and have a direction."""
+        return tuple(pair for pair in self.pairs if pair.direct and pair.directed)
+
+    @property
     def links(self) -> list[tuple[str, str]]:
         """The direct links as (driver, response), the surest first."""
-        return [(p.driver, p.response) for p in self.pairs if p.direct and p.directed]
+        return [(link.driver, link.response) for link in self.arrows]
 
     @property
     def adjacency(self) -> Bools:
@@ -208,11 +214,8 @@ class Network(Result):
             firsts = {name: group[0] for group in groups for name in group}
             nx.set_node_attributes(graph, firsts, f"{label}_group")
         shown = "verdict", "confidence", "p", "q", "effect", "delay", *SIZE
-        for pair in self.pairs:
-            if pair.direct and pair.directed:
-                graph.add_edge(
-                    pair.driver, pair.response, **{key: getattr(pair, key) for key in shown}
-                )
+        for link in self.arrows:
+            graph.add_edge(link.driver, link.response, **{key: getattr(link, key) for key in shown})
         return graph
 
     def __repr__(self) -> str:

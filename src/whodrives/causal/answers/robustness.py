@@ -88,8 +88,4 @@ class Robustness(Result):
 
 def arrows_of(found: Direction | Network) -> tuple[Signed, ...]:
     """The accepted arrows of a pair, or the direct links of a network."""
-    if isinstance(found, Direction):
-        ways = found.forward, found.backward
-        return tuple(Signed(way.driver, way.response, way.sign) for way in ways if way.accepted)
-    links = (link for link in found.pairs if link.direct and link.directed)
-    return tuple(Signed(link.driver, link.response, link.sign) for link in links)
+    return tuple(Signed(arrow.driver, arrow.response, arrow.sign) for arrow in found.arrows)

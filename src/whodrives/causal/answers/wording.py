@@ -50,14 +50,16 @@ def describe_delay(delay: tuple[int, int], step: Step) -> str:
     return f"{first * step.size:g} to {step.describe(last)}"
 
 
-def describe_account(account: str, x: str, y: str) -> str:
-    """One of `orient.ACCOUNTS`, with the series' names."""
+def describe_account(account: str, x: str, y: str, arrow: str = "->") -> str:
+    """One of `orient.ACCOUNTS`, or a verdict, with the series' names."""
     return {
-        "x->y": f"{x} -> {y}",
-        "y->x": f"{y} -> {x}",
+        "x->y": f"{x} {arrow} {y}",
+        "y->x": f"{y} {arrow} {x}",
         "both": "feedback",
         "synchronized": "synchrony",
         "common": "a common cause",
+        "unclear": "no clear direction",
+        "none": "no link",
     }[account]
 
 
