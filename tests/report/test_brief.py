@@ -1,9 +1,13 @@
 """The first screen names the cause of a verdict that has no arrow, and what to do next."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import whodrives as wd
+from whodrives.causal.answers.wording import give_reason
+from whodrives.causal.orient import Orientation
 from whodrives.report import brief
 
 X, Y = np.random.default_rng(0).normal(size=(2, 600))
@@ -65,3 +69,38 @@ def test_a_network_without_links_gives_the_cause():
 
 def test_a_network_names_its_sources(chain):
     assert dict(brief.answers(wd.analyze(chain)))["Upstream"] == "No arrow leads to a."
+
+
+def test_a_confidence_says_what_it_takes_for_granted():
+    analysis = wd.analyze({"x": X, "y": Y + np.roll(X, 1)})
+
+    def tile(**changes):
+        changed = replace(analysis, finding=replace(analysis.finding, **changes))
+        return brief.tiles(changed)[analysis.finding.forward][0][1:]
+
+    assert tile(confidence=0.9) == ("90%", "that the verdict is right")
+    assert tile(confidence=0.9, pvalue=0.04) == ("90%", "if they are linked (p = 0.04)")
+    assert tile(confidence=1.0, pvalue=0.04) == ("p = 0.04", "for a link; its direction was given")
+
+
+def test_an_arrow_that_may_be_half_of_a_feedback_gives_both_probabilities():
+    found = wd.direction(X, Y + np.roll(X, 1))
+    chances = {"x->y": 0.45, "y->x": 0.05, "both": 0.35, "synchronized": 0.01, "common": 0.14}
+    weighed = Orientation(chances, "x->y", 0.45)
+    assert give_reason(weighed, found.forward, found.backward, 0.03, 1.0, {}, 0.05).startswith(
+        "Uncertain (45%), if they are linked (p = 0.03); the next account is feedback (35%). "
+        "With or without feedback, x -> y has 80%."
+    )
+
+
+def test_links_without_a_direction_are_not_called_no_evidence():
+    analysis = wd.analyze({"x": X, "y": X + Y, "z": X[::-1]}, alpha=0.001)
+    assert analysis.summary == "1 linked pair among 3 series, but no clear direction."
+
+
+def test_locked_series_have_nearly_all_their_errors_in_common():
+    pair = wd.systems.get("henon-0.3-0.3").simulate(coupling=0.8, n=600)
+    found = wd.direction(pair.driver, pair.response + 0.01 * X)
+    assert (found.verdict, found.same_step > 0.9) == ("synchronized", True)
+    (link,) = wd.network({"x": pair.driver, "y": pair.response + 0.01 * X}).pairs
+    assert link.effect == pytest.approx(found.same_step)

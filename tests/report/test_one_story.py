@@ -74,6 +74,22 @@ def test_a_way_that_passes_with_the_lower_value_is_explained(verdict):
     assert "its own level of chance" in why
 
 
+def test_a_reverse_that_the_link_itself_explains_is_not_blamed_on_smoothness():
+    x, noise = np.random.default_rng(0).normal(size=(2, 600))
+    found = wd.analyze({"x": x, "y": 0.7 * np.roll(x, 1) + noise}).finding
+    tests = [SimpleNamespace(value=value, pvalue=0.01) for value in (0.3, 0.6)]
+    assert "The states of x reach back" in compare(found, *tests, overlap=True)[1]
+    assert "smoother" not in compare(found, *tests)[1]
+
+
+def test_a_way_that_was_ruled_out_has_no_test_and_no_probability(verdict):
+    assert verdict.reason.startswith("The direction was given, so only the link was tested (p <")
+    assert "reverse" not in verdict.reason
+    section = panels.sureness_section(verdict)
+    assert [row[2] for row in section.table.rows[1:4]] == ["ruled out", "-", "-"]
+    assert not section.panels
+
+
 def test_each_reason_names_the_measures_that_it_is_about(monkeypatch, verdict):
     found = iter([("disagrees", "Blind."), ("agrees", ""), ("disagrees", "Blind.")])
     monkeypatch.setattr(classics, "compare", lambda *_: next(found))

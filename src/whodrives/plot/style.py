@@ -28,7 +28,7 @@ VERDICT_COLORS = {
     "y->x": BACKWARD,
     "both": PALETTE[2],
     "synchronized": PALETTE[3],
-    "unclear": PALETTE[4],
+    "unclear": "#eadb8f",
     "none": "#e9ebee",
 }
 DASHES = (0, (3, 2))

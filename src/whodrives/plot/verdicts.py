@@ -93,11 +93,11 @@ def course(arrow: Arrow, found: Course | MeanCourse, step: Step, ax: Axes) -> No
 
 
 def accounts(result: Direction, ax: Axes) -> None:
-    """The probability of each account of a linked pair."""
+    """The probability of each account of a linked pair that was not ruled out."""
     x, y = result.names
     names = {"x->y": label_of(x, y), "y->x": label_of(y, x)}
     colors = {"x->y": color_of(x, y), "y->x": color_of(y, x)}
-    found = result.probabilities
+    found = {account: chance for account, chance in result.probabilities.items() if chance}
     labels = [names.get(one) or describe_account(one, x, y) for one in found]
     bars = _bars(ax, labels, list(found.values()), [colors.get(one, GREY) for one in found])
     ax.bar_label(bars, list(map(percent, found.values())), padding=3, size=8)

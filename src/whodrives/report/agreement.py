@@ -12,6 +12,8 @@ _LEVEL = 0.05
 """At which a measure passes. So few surrogates could not reach a much stricter `alpha`."""
 _LEAD = 0.05
 """The measures run from 0 to 1. Two ways that differ by less than this are a tie."""
+_SMOOTHER = 0.8
+"""A series counts as smoother if its mean squared change is under this share of the other's."""
 
 _BLIND = (
     "A measure that finds nothing may have missed the link: it needs close neighbours among the "
@@ -39,8 +41,13 @@ _LEANING = (
 )
 
 
-def compare(verdict: Direction, forward: SurrogateTest, backward: SurrogateTest) -> tuple[str, str]:
-    """A few words for the table; and, where they disagree, a sentence on why."""
+def compare(
+    verdict: Direction, forward: SurrogateTest, backward: SurrogateTest, overlap: bool = False
+) -> tuple[str, str]:
+    """A few words for the table; and, where they disagree, a sentence on why.
+
+    With `overlap`, the driver's states hold the cause of what the reverse way estimates from them.
+    """
     passed = [test for test in (forward, backward) if test.pvalue <= _LEVEL]
     if verdict.verdict == "none":
         return ("disagrees: finds a link", _UNCORRECTED) if passed else ("agrees", "")
@@ -58,17 +65,28 @@ def compare(verdict: Direction, forward: SurrogateTest, backward: SurrogateTest)
         if tie:
             return "agrees", ""
         return f"leans to {favoured.driver} as the driver", " ".join([*oddity, _LEANING])
-    if tie:
-        return "cannot tell the ways apart", _TIED
     driver = int(verdict.backward.accepted)
+    seen = _seen_from_the_driver(verdict, driver) * overlap
+    if tie:
+        return "cannot tell the ways apart", seen or _TIED
     if favoured is (forward, backward)[driver]:
         return "agrees" + ": only that way passes" * (len(passed) == 1), " ".join(oddity)
-    return "disagrees: favours the reverse", " ".join([*oddity, _why_reversed(verdict, driver)])
+    return "disagrees: favours the reverse", " ".join(
+        [*oddity, seen or _why_reversed(verdict, driver)]
+    )
+
+
+def _seen_from_the_driver(verdict: Direction, driver: int) -> str:
+    cause, effect = verdict.names[driver], verdict.names[1 - driver]
+    return (
+        f"The states of {cause} reach back by at least twice the delay. So they hold what caused "
+        f"the earlier values of {effect}, and the same link gives the reverse way its value."
+    )
 
 
 def _why_reversed(verdict: Direction, driver: int) -> str:
     names, roughness = verdict.names, [_roughness(series) for series in verdict.series]
-    if roughness[1 - driver] < roughness[driver]:
+    if roughness[1 - driver] < _SMOOTHER * roughness[driver]:
         return (
             f"A measure that favours the reverse is probably misled: {names[1 - driver]} is "
             f"smoother than {names[driver]}, and a smooth series is the easier to estimate from "

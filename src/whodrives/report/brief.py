@@ -10,13 +10,20 @@ from whodrives.causal.answers.analysis import Analysis
 from whodrives.causal.answers.direction import Arrow, Direction
 from whodrives.causal.answers.network import Link, Network
 from whodrives.causal.answers.notes import SHORT
-from whodrives.causal.answers.wording import SIGNS, describe_delay, describe_size, percent
+from whodrives.causal.answers.wording import (
+    SIGNS,
+    describe_delay,
+    describe_size,
+    is_settled,
+    percent,
+    proviso,
+)
 from whodrives.report.findings import majority, samples, scope, set_aside, times_held, votes
 from whodrives.studies.cells import VERDICTS, Cells
 from whodrives.studies.field import Field
 from whodrives.studies.outcomes import delay_of
 from whodrives.studies.study import Study
-from whodrives.wording import count, figure, listing, share
+from whodrives.wording import count, figure, listing, p_value, share
 
 Answer = tuple[str, str]
 """A question in a word or two, and its answer."""
@@ -27,7 +34,11 @@ _DOUBTFUL = 0.7
 """Below this confidence, the next step is to make surer of the direction."""
 _HIDDEN_DRIVER = "If you have measured something that may drive both, name it with --given."
 _KNOWN_DRIVER = "If you know that one cannot be driven by the other, name it with --inputs."
-_MORE_ARROWS = "To orient more links, sample more often or name known drivers with --inputs."
+_MORE_ARROWS = "For a direction, sample more often or name known drivers with --inputs."
+_ON_VOTES = {
+    "none": "No more subjects show a link than chance would give.",
+    "unclear": "Too few of the linked subjects have the same arrow.",
+}
 
 
 def headline(result: Analysis | Field) -> tuple[str, str]:
@@ -42,18 +53,25 @@ def tiles(result: Analysis | Field) -> dict[Arrow, list[tuple[str, str, str]]]:
     """The figures of each arrow of a pair: a label, the figure, and its small print."""
     if isinstance(result, Field) or not isinstance(verdict := result.finding, Direction):
         return {}
-    counted = votes(result)
     return {
         arrow: [
-            ("Subjects", majority(counted[arrow.driver, arrow.response]), "have this arrow")
-            if counted
-            else ("Confidence", percent(verdict.confidence or 0), "that the verdict is right"),
+            _sureness(result, verdict, arrow),
             ("Sign", SIGNS[arrow.sign], "the response" if arrow.sign else "over lags and levels"),
             ("Size", share(arrow.effect), "of the forecast error removed"),
             ("Delay", arrow.delay_text or "-", "until it acts"),
         ]
         for arrow in verdict.arrows
     }
+
+
+def _sureness(analysis: Analysis, verdict: Direction, arrow: Arrow) -> tuple[str, str, str]:
+    if counted := votes(analysis):
+        return "Subjects", majority(counted[arrow.driver, arrow.response]), "have this arrow"
+    if is_settled(verdict.confidence):
+        p = f"p {p_value(verdict.pvalue, relation=True)}"
+        return "Evidence", p, "for a link; its direction was given"
+    meaning = proviso(verdict.pvalue) or "that the verdict is right"
+    return "Confidence", percent(verdict.confidence or 0), meaning
 
 
 def effects(result: Analysis | Field) -> list[Answer]:
@@ -175,15 +193,17 @@ def _on_network(analysis: Analysis, network: Network) -> Iterator[Answer]:
 
 def _on_population(study: Study) -> Iterator[Answer]:
     """The subjects' verdicts are counted and not weighed."""
-    finding, step = study.finding, "More subjects make it surer."
+    finding, verdicts = study.finding, {tally.verdict for tally in study.population}
     if isinstance(finding, Direction):
+        if finding.verdict in _ON_VOTES:
+            yield "Why", _ON_VOTES[finding.verdict]
         yield "How sure", finding.reason
-        undirected = finding.verdict == "unclear"
     else:
         yield from _on_links(study, finding)
-        undirected = _has_undirected(finding)
-    step += f" {_MORE_ARROWS}" * undirected
-    yield "Next", f"{step} For a link too faint in each subject, give --pool."
+    steps = [f"Record more subjects. {_MORE_ARROWS}"] * ("unclear" in verdicts)
+    if isinstance(finding, Network) or finding.verdict == "none":
+        steps.append("For a link too faint to show in each subject, give --pool.")
+    yield "Next", " ".join(steps) or _HIDDEN_DRIVER
 
 
 def _on_links(analysis: Analysis, network: Network) -> Iterator[Answer]:
@@ -208,6 +228,8 @@ def _describe_link(analysis: Analysis, link: Link) -> str:
     step = analysis.finding.step
     if counted := votes(analysis):
         sure = f"{majority(counted[link.driver, link.response])} subjects"
+    elif is_settled(link.confidence):
+        sure = f"q {p_value(link.q, relation=True)}, with the direction given"
     else:
         sure = f"confidence {percent(link.confidence or 0)}"
     sign = f"{SIGNS[link.sign]} {link.response}" if link.sign else "has no one sign"
@@ -226,11 +248,16 @@ def _on_field(field: Field) -> Iterator[Answer]:
         among = f"{field.index} drives {count(len(driven), 'cell')}"
         among += ", counting those with feedback" * bool(counts["both"])
         yield "How much", " ".join([f"{among}.", *_by_sign(driven)])
-        typical = {name: float(np.median(driven[name])) for name in ("delay", "confidence")}
+        typical = {name: float(np.median(driven[name])) for name in ("delay", "confidence", "q")}
         steps = round(typical["delay"] / field.step.size)
         delay = describe_delay((steps, steps), field.step)
         yield "How soon", f"The median of their shortest delays is {delay}."
-        yield "How sure", f"The median of their confidences is {percent(typical['confidence'])}."
+        if is_settled(typical["confidence"]):
+            q = p_value(typical["q"], relation=True)
+            yield "How sure", f"The direction was given. In the median of these cells, q {q}."
+        else:
+            sure = percent(typical["confidence"])
+            yield "How sure", f"The median of their confidences is {sure}."
     if counts["y->x"] + counts["both"] + counts["unclear"]:
         yield "Next", "If you know that no cell can drive the index, give --inputs index."
     elif not len(driven):

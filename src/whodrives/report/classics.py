@@ -57,7 +57,7 @@ def classic_section(verdict: Direction, seed: int, workers: int | None) -> Secti
     ways = pair, pair.reversed()
     try:
         aligned = [_moved(way, -delay) for way, delay in zip(ways, delays, strict=True)]
-        table, remarks = _table(verdict, aligned, seed)
+        table, remarks = _table(verdict, aligned, delays, seed)
     except InputError as error:
         return Section(HEADING, notes=[f"Left out. {error}"])
     panels, notes = list[Panel](), []
@@ -91,13 +91,17 @@ def _moved(way: Pair, lag: int) -> Pair:
     )
 
 
-def _table(verdict: Direction, aligned: Sequence[Pair], seed: int) -> tuple[Listing, list[str]]:
+def _table(
+    verdict: Direction, aligned: Sequence[Pair], delays: Sequence[int], seed: int
+) -> tuple[Listing, list[str]]:
     """The table, and the reasons for any disagreement in it."""
     head = ["measure", *(f"{way.driver.name} -> {way.response.name}" for way in aligned)]
     rows, reasons = [[*head, "beside the verdict"]], defaultdict(list)
+    asserted = int(verdict.backward.accepted)
+    overlap = 0 < 2 * delays[asserted] <= aligned[asserted].driver.lags().span
     for name, measure in _MEASURES.items():
         forward, backward = (_tested(way, measure, seed) for way in aligned)
-        said, reason = compare(verdict, forward, backward)
+        said, reason = compare(verdict, forward, backward, overlap)
         cells = [
             f"{test.value:z.2f} (p {p_value(test.pvalue, relation=True)})"
             for test in (forward, backward)

@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 from whodrives.causal.answers.analysis import Analysis
 from whodrives.causal.answers.mean_course import MeanCourse
 from whodrives.causal.answers.network import Link, Network
-from whodrives.causal.answers.wording import describe_account, percent, weighed_most
+from whodrives.causal.answers.wording import (
+    describe_account,
+    is_settled,
+    percent,
+    weighed_most,
+    with_feedback,
+)
 from whodrives.causal.effects.course import Course
 from whodrives.plot import diagram
 from whodrives.report import findings
@@ -73,7 +79,7 @@ def _ranks(
         if text == "-":
             return -np.inf
         if column == "subjects":
-            return findings.in_favour(votes[link.driver, link.response])
+            return findings.in_favour(votes[link.driver, link.response], link.directed)
         return getattr(link, column)
 
     columns: list[list[Any]] = [
@@ -110,14 +116,18 @@ def _detail(
     ends, arrow = (link.driver, link.response), link.direct and link.directed
     driver, response = map(printable, ends)
     facts = {
-        **{column: cells.get(column, "") for column in ("confidence", "subjects")},
+        "confidence": cells.get("confidence", ""),
+        "with or without feedback": with_feedback(link.verdict, link.probabilities),
+        "subjects" if link.directed else "subjects with a link": cells.get("subjects", ""),
         "sign": diagram.kind_of(link) if arrow else "",
         "slope (95%)": cells["slope"] if arrow else "",
         "forecast error removed": cells["effect"],
         **{column: cells[column] for column in ("delay", "p", "q")},
         **checks.get(ends, {}),
         "explained by": printable(listing(link.explained_by)) or cells["explained by"],
-        "weighed most": weighed_most(link.weights_of_evidence),
+        "weighed most": ""
+        if is_settled(link.confidence)
+        else weighed_most(link.weights_of_evidence),
     }
     return {
         "driver": driver,
@@ -140,7 +150,8 @@ def _bars(link: Link, counts: findings.Votes | None) -> list[tuple[str, float, s
     if counts:
         total = sum(counts.values())
         return [(verdict, n / total, count(n, "subject")) for verdict, n in counts.items() if n]
-    return [(account, chance, percent(chance)) for account, chance in link.probabilities.items()]
+    chances = {} if is_settled(link.confidence) else link.probabilities
+    return [(account, chance, percent(chance)) for account, chance in chances.items() if chance]
 
 
 def _course(course: Course | MeanCourse, step: Step) -> dict[str, Any] | None:

@@ -10,9 +10,9 @@ from whodrives.causal.answers.direction import Arrow, Direction
 from whodrives.causal.answers.network import Link, Network
 from whodrives.causal.answers.robustness import Robustness
 from whodrives.causal.answers.windows import SlidingEffect
-from whodrives.causal.answers.wording import describe_delay, percent
+from whodrives.causal.answers.wording import describe_confidence, describe_delay
 from whodrives.series.record import Step
-from whodrives.studies.outcomes import Ends, delay_of
+from whodrives.studies.outcomes import Ends, delay_of, is_allowed
 from whodrives.studies.study import Study
 from whodrives.wording import count, figure, interval, listing, p_value, share
 
@@ -33,7 +33,10 @@ def scope(analysis: Analysis) -> str:
     record, finding = analysis.record, analysis.finding
     size = samples(analysis.n_samples, finding.step)
     if isinstance(analysis, Study):
-        return f"{size}, in {count(len(analysis.parts), 'part')} by {analysis.by}."
+        size += f", in {count(len(analysis.parts), 'part')} by {analysis.by}"
+        if analysis.population and analysis.differences is not None:
+            size += f", from {count(max(t.total for t in analysis.population), 'subject')}"
+        return f"{size}."
     if record.runs.max() > 0:
         size += f", in {count(int(record.runs.max()) + 1, 'replicate')}"
     if isinstance(finding, Direction):
@@ -73,28 +76,29 @@ def votes(analysis: Analysis) -> dict[Ends, Votes]:
     return found
 
 
-def in_favour(counts: Votes) -> int:
-    """The subjects in whom x drives y."""
-    return counts["x->y"] + counts["both"]
+def in_favour(counts: Votes, directed: bool = True) -> int:
+    """The subjects in whom x drives y; or, for a pair without a direction, who have any link."""
+    return counts["x->y"] + counts["both"] if directed else sum(counts.values()) - counts["none"]
 
 
-def majority(counts: Votes) -> str:
+def majority(counts: Votes, directed: bool = True) -> str:
     """Such as "4 of 5"."""
-    return f"{in_favour(counts)} of {sum(counts.values())}"
+    return f"{in_favour(counts, directed)} of {sum(counts.values())}"
 
 
 def evidence(verdict: Direction) -> list[list[str]]:
     """A table of what speaks for each direction, with a column for each."""
-    forward, backward = _one_way(verdict.forward), _one_way(verdict.backward)
+    forward, backward = (_one_way(verdict, way) for way in (verdict.forward, verdict.backward))
     return [[label, forward[label], backward[label]] for label in forward]
 
 
-def _one_way(arrow: Arrow) -> dict[str, str]:
+def _one_way(verdict: Direction, arrow: Arrow) -> dict[str, str]:
+    tested = is_allowed(verdict, (arrow.driver, arrow.response))
     return {
         "": f"{arrow.driver} -> {arrow.response}",
-        "accepted": figure(arrow.accepted),
-        "p of its past": p_value(arrow.pvalue),
-        "forecast error removed": share(arrow.effect),
+        "accepted": figure(arrow.accepted) if tested else "ruled out",
+        "p of its past": p_value(arrow.pvalue) if tested else "-",
+        "forecast error removed": share(arrow.effect) if tested else "-",
         "slope (95% interval)": slope(arrow),
         "delay": arrow.delay_text or "-",
     }
@@ -112,9 +116,9 @@ def link_cells(analysis: Analysis, links: Sequence[Link]) -> list[dict[str, str]
     step, counted = analysis.finding.step, votes(analysis)
 
     def sureness(link: Link) -> str:
-        if link.directed and counted:
-            return majority(counted[link.driver, link.response])
-        return percent(link.confidence) if link.directed and link.confidence else "-"
+        if counted:
+            return majority(counted[link.driver, link.response], link.directed)
+        return describe_confidence(link.confidence) if link.directed and link.confidence else "-"
 
     return [
         {

@@ -50,8 +50,8 @@ _EACH = (
 )
 _POPULATION = (
     "A pair counted as linked if more subjects had a link than chance allows (binomial test), and "
-    "as directed if most of those agreed (sign test). The population's slope is the mean of the "
-    "subjects', with an interval from their scatter."
+    "as directed if most of those agreed (sign test) or the other way was ruled out. The "
+    "population's slope is the mean of the subjects', with an interval from their scatter."
 )
 _CONDITIONS = (
     "The response to each driver was estimated at the same lags in every condition and compared by "

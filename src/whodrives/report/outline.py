@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from whodrives.causal.answers.wording import percent
+from whodrives.causal.answers.wording import describe_confidence
 from whodrives.report.sections import Listing
 from whodrives.studies.differences import Difference
 from whodrives.studies.field import Field
@@ -15,11 +15,16 @@ from whodrives.wording import interval, p_value
 
 _POPULATION = (
     "The number of subjects with each verdict. A pair is linked if more subjects show a link than "
-    "chance allows (binomial test). An arrow also needs most of those to have it (sign test)."
+    "chance allows (binomial test). An arrow also needs most of those to have it (sign test), "
+    "unless the other way was ruled out."
 )
 _TESTS = (
     "p is for any difference at any delay. q also allows for the number of possible arrows, and "
-    "decides."
+    "decides. A pair without a direction is taken both ways; the way that differs less is listed."
+)
+_PARTS = (
+    "p is for any link, and the confidence is that in the finding if there is one. A link in one "
+    "part and none in another is no evidence that they differ."
 )
 _PROFILES = (
     "The response to one step of a driver that is one unit higher, summed over the same delays in "
@@ -98,7 +103,7 @@ def _parts(study: Study) -> Listing:
     rows = [
         [*(str(row[name]) for name in labels), *_cells(row)] for row in frame.to_dict("records")
     ]
-    return Listing([[*labels, "finding", "confidence", "p", "delay", "slope"], *rows])
+    return Listing([[*labels, "finding", "confidence", "p", "delay", "slope"], *rows], _PARTS)
 
 
 def _cells(row: dict[str, Any]) -> Iterator[str]:
@@ -106,7 +111,8 @@ def _cells(row: dict[str, Any]) -> Iterator[str]:
     arrows = {"x->y": f"{x} -> {y}", "y->x": f"{y} -> {x}", "both": f"{x} <-> {y}", "none": "none"}
     yield arrows.get(verdict, f"{x}, {y}: {verdict}")
     # The confidence of "unclear" is that of a common cause, which the row does not claim.
-    yield percent(row["confidence"]) if row["confidence"] >= 0 and verdict != "unclear" else "-"
+    stated = row["confidence"] >= 0 and verdict != "unclear"
+    yield describe_confidence(row["confidence"]) if stated else "-"
     yield p_value(row["pvalue"])
     yield row["delay"] if isinstance(row["delay"], str) else "-"
     slope = interval(row["slope"], row["slope_low"], row["slope_high"])

@@ -14,7 +14,7 @@ from whodrives.causal.answers.direction import Arrow, Direction
 from whodrives.causal.answers.mean_course import MeanCourse
 from whodrives.causal.answers.network import Network
 from whodrives.causal.answers.notes import NOTABLE
-from whodrives.causal.answers.wording import describe_account
+from whodrives.causal.answers.wording import describe_account, is_settled
 from whodrives.causal.effects.course import Course
 from whodrives.plot import studies, verdicts
 from whodrives.plot.matrices import MOST_NAMED
@@ -84,8 +84,8 @@ def _on_course(arrow: Arrow, course: Course | MeanCourse, step: Step) -> str:
 def _on_delays(verdict: Direction) -> str:
     said = (
         "How surely the driver at each delay goes with what the response's own past fails to "
-        f"forecast. The dashed line is p = {verdict.alpha:g} for a single delay. This scan only "
-        "proposes delays; the tests below decide, and allow for the search."
+        f"forecast. The dashed line is p = {verdict.alpha:g} for a single delay, so some of many "
+        "pass it by chance. The tests below decide, and allow for the search."
     )
     peaks = [
         arrow.delay[0] <= arrow.lags[arrow.evidence.argmax()] <= arrow.delay[1]
@@ -112,8 +112,8 @@ def sureness_section(verdict: Direction) -> Section:
     if verdict.same_step_pvalue <= verdict.alpha:
         p = p_value(verdict.same_step_pvalue, relation=True)
         remarks.append(f"Beyond what their pasts tell, they move together within one step (p {p}).")
-    if not (chances := verdict.probabilities):
-        return Section("How sure?", table=table)
+    if not (chances := verdict.probabilities) or is_settled(verdict.confidence):
+        return Section("How sure?", table=table, remarks=remarks if chances else [])
     first, second, *_ = (
         describe_account(account, *verdict.names)
         for account in sorted(chances, key=lambda account: -chances[account])
@@ -147,7 +147,9 @@ def robustness_sections(analysis: Analysis) -> Iterator[Section]:
             "A true link may fade in half the record, or at a step longer than its delay. An "
             "arrow or a sign that turns round is the warning."
         )
-        table = Listing([["with", "usable samples", "finding", "agrees"], *rows], caption)
+        # A network that keeps every link and gains one is not the same, but does not disagree.
+        same = "agrees" if isinstance(analysis.finding, Direction) else "the same links"
+        table = Listing([["with", "usable samples", "finding", same], *rows], caption)
         yield Section("How robust?", text=brief.robustness(analysis), table=table)
 
 
@@ -162,9 +164,8 @@ def series_section(analysis: Analysis, verdict: Direction) -> Section:
     if steps := list(_preparations(analysis, verdict)):
         cleaned = _on_verdicts_grid(analysis.record, verdict, verdict.calendar + verdict.anomalies)
         subject = partial(traces, cleaned, colors, curves=verdict.calendar)
-        caption = " ".join(
-            ["The dark curve is the trend and season that were allowed for.", *steps]
-        )
+        curve = "The dark curve is the trend and season that were allowed for, if any."
+        caption = " ".join([curve, *steps])
         panels.append(Panel("series-prepared", subject, "Standardized.", caption, wide=True))
     return Section("The series", panels)
 

@@ -15,7 +15,7 @@ from whodrives.causal.answers.mean_course import MeanCourse, mean_over_subjects
 from whodrives.causal.answers.network import TESTED, Link, LinkVerdict, Network
 from whodrives.causal.effects.size import Size, size_of
 from whodrives.causal.graph import connected
-from whodrives.studies.outcomes import Ends, Fitted, delay_of
+from whodrives.studies.outcomes import Ends, Fitted, delay_of, is_allowed
 from whodrives.studies.population import Tally
 from whodrives.wording import count, listing, p_value
 
@@ -83,7 +83,7 @@ def _direction(pooled: Direction, subjects: Sequence[Fitted], tally: Tally) -> D
         power=None,
         verdict=tally.verdict,
         summary=wording.summarize(tally.verdict, forward, backward, pooled.given),
-        reason=_reason(tally, pooled.alpha),
+        reason=_reason(tally, pooled),
         confidence=None,
         probabilities={},
         weights_of_evidence={},
@@ -94,18 +94,20 @@ def _direction(pooled: Direction, subjects: Sequence[Fitted], tally: Tally) -> D
     )
 
 
-def _reason(tally: Tally, alpha: float) -> str:
+def _reason(tally: Tally, pooled: Direction) -> str:
+    contested = all(is_allowed(pooled, way) for way in (pooled.names, pooled.names[::-1]))
     votes = [
         f"{wording.describe_account(verdict, tally.x, tally.y)} in {number}"
         for verdict, number in sorted(tally.counts.items(), key=lambda item: -item[1])
         if number
     ]
-    total, link = sum(tally.counts.values()), p_value(tally.p_link, relation=True)
-    reason = f"Of {count(total, 'subject')}: {listing(votes)}. For a link, p {link}"
+    link = p_value(tally.p_link, relation=True)
+    reason = f"Of {count(tally.total, 'subject')}: {listing(votes)}. For a link, p {link}"
     if tally.verdict == "none":
         return f"{reason}."
-    reason += f"; for one direction, p {p_value(min(tally.p_forward, tally.p_backward), True)}."
-    if tally.verdict == "unclear" and tally.linked < (fewest := ceil(1 - log2(alpha))):
+    claim = "most of the linked to share one direction" if contested else "the arrow"
+    reason += f"; for {claim}, p {p_value(min(tally.p_forward, tally.p_backward), True)}."
+    if tally.verdict == "unclear" and tally.linked < (fewest := ceil(1 - log2(pooled.alpha))):
         reason += f" It takes {fewest} subjects that agree, or known inputs, to settle a direction."
     return reason
 
@@ -132,7 +134,7 @@ def _network(pooled: Network, subjects: Sequence[Fitted], tallies: Sequence[Tall
 
 
 def _share(tally: Tally, verdict: str) -> float:
-    return (tally.counts[verdict] + tally.counts["both"]) / sum(tally.counts.values())
+    return (tally.counts[verdict] + tally.counts["both"]) / tally.total
 
 
 def _links(pooled: Network, subjects: Sequence[Fitted], tally: Tally) -> Iterator[Link]:

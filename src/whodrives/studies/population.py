@@ -40,9 +40,14 @@ class Tally:
     """`p_link` as a false discovery rate over all pairs."""
 
     @property
+    def total(self) -> int:
+        """The number of subjects."""
+        return sum(self.counts.values())
+
+    @property
     def linked(self) -> int:
         """The number of subjects with any verdict but "none"."""
-        return sum(self.counts.values()) - self.counts["none"]
+        return self.total - self.counts["none"]
 
     def asserts(self, way: int) -> bool:
         """Whether the verdict has x -> y (way 0), or y -> x."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from math import expm1, log
 from typing import Any
@@ -14,7 +15,13 @@ from numpy.typing import NDArray
 from whodrives.causal import settings
 from whodrives.causal.answers.classics import Classics
 from whodrives.causal.answers.network import TESTED, Link, LinkVerdict
-from whodrives.causal.answers.reading import Action, action_of, in_steps, orientation_of
+from whodrives.causal.answers.reading import (
+    Action,
+    action_of,
+    in_steps,
+    orientation_of,
+    shared_within_step,
+)
 from whodrives.causal.answers.wording import ranked
 from whodrives.causal.effects.size import Size, size_of
 from whodrives.causal.engine import Findings
@@ -51,6 +58,9 @@ class Links:
             verdict: Any = "x->y" if found.verdict == "y->x" else found.verdict
             for way in ways or [int(found.belief(1) > found.belief(0))]:
                 action = action_of(self.findings, pair, way, asserted=True)
+                if verdict == "synchronized":
+                    shared = shared_within_step(self.findings, pair)
+                    action = replace(action, effect=max(action.effect, shared))
                 yield self._link(
                     pair, way, verdict, (self._p[pair], self.findings.q_values[pair]), action, found
                 )

@@ -11,7 +11,7 @@ from whodrives.causal.answers import notes, wording
 from whodrives.causal.answers.classics import Classics
 from whodrives.causal.answers.direction import Arrow, Direction
 from whodrives.causal.answers.power import power_from
-from whodrives.causal.answers.reading import Action, action_of, orientation_of
+from whodrives.causal.answers.reading import Action, action_of, orientation_of, shared_within_step
 from whodrives.causal.effects.size import Size, size_of
 from whodrives.causal.engine import Findings
 from whodrives.causal.orient import ACCOUNTS, Orientation, weigh
@@ -57,7 +57,7 @@ def direction_from(findings: Findings) -> Direction:
     forward, backward = arrow(0), arrow(1)
     verdict = orientation.verdict if orientation else "none"
     weights = weigh(findings.evidence[0], *wording.ranked(orientation)[:2]) if orientation else {}
-    ways = findings.pairs.forward, findings.pairs.backward
+    linked = float(findings.q_values[0]) if tested else 1.0
     same_step = float(pvalue(findings.pairs.same_step[0])) if tested else 1.0
     series = np.array([panel.values(number, Channel.TARGET) for number in ends])
     rows = int(np.count_nonzero(panel.view(ends, Channel.NEWS).all(axis=0)))
@@ -67,18 +67,16 @@ def direction_from(findings: Findings) -> Direction:
         verdict=verdict,
         summary=wording.summarize(verdict, forward, backward, known["given"]),
         reason=wording.give_reason(
-            orientation, forward, backward, same_step, weights, question.alpha
+            orientation, forward, backward, linked, same_step, weights, question.alpha
         ),
         confidence=orientation.confidence if orientation else None,
         probabilities=orientation.probabilities if orientation else {},
         weights_of_evidence=weights,
-        pvalue=float(findings.q_values[0]) if tested else 1.0,
+        pvalue=linked,
         alpha=question.alpha,
         forward=forward,
         backward=backward,
-        same_step=float(-np.expm1(-min(way["same_step_gain"][0] for way in ways)))
-        if tested
-        else 0.0,
+        same_step=shared_within_step(findings, 0) if tested else 0.0,
         same_step_pvalue=same_step,
         power=power_from(findings),
         removed=(notes.removed(findings, x), notes.removed(findings, y)),

@@ -10,7 +10,7 @@ import numpy as np
 from whodrives.causal import settings
 from whodrives.causal.engine import Findings
 from whodrives.causal.orient import ACCOUNTS, Orientation, orient
-from whodrives.causal.panel import Panel
+from whodrives.causal.panel import Channel, Panel
 from whodrives.causal.question import Question
 from whodrives.causal.tests.pvalues import pooled, pvalue
 
@@ -72,6 +72,19 @@ def action_of(findings: Findings, pair: int, way: int, asserted: bool) -> Action
     return Action(
         float(pvalue(pooled([lagged, spread]))), -expm1(-gain), in_steps(first, last, stride)
     )
+
+
+def shared_within_step(findings: Findings, pair: int) -> float:
+    """The share of their forecast errors' variance that the two have in common.
+
+    Deterministic series leave no error to share, so locked ones are judged by linear forecasts.
+    """
+    rows = findings.pairs.forward[pair], findings.pairs.backward[pair]
+    shared = -expm1(-min(float(row["same_step_gain"]) for row in rows))
+    if not any(row["locked"] for row in rows):
+        return shared
+    x, y = findings.models.panel.view(list(findings.pairs.ends(pair)), Channel.NEWS).astype(float)
+    return float(np.clip((x @ y) ** 2 / (x @ x * (y @ y)), shared, 1))
 
 
 def _best_match(panel: Panel, driver: int, response: int, last: int) -> int:

@@ -12,6 +12,10 @@ from whodrives.wording import interval, listing, p_value
 SIGNS = {1: "raises", -1: "lowers", 0: "no one sign"}
 _SURENESS = ((0.97, "Almost certain"), (0.9, "Very likely"), (0.7, "Likely"), (0.0, "Uncertain"))
 _KINDS_NAMED = 3
+_BEYOND_DOUBT = 0.001
+"""A confidence takes the link for granted. Above this p, that is said beside it."""
+_NOTABLE_FEEDBACK = 0.1
+"""From this probability of feedback, an arrow is notably surer than its verdict."""
 CIRCUMSTANCES = ("length of the record", "other series")
 """These kinds of evidence describe the table and not the link, so they are no reason for it."""
 
@@ -28,6 +32,28 @@ def percent(probability: float) -> str:
     if probability > 0.99:
         return "over 99%"
     return "under 1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+def is_settled(confidence: float | None) -> bool:
+    """Whether all other accounts were ruled out beforehand, so that nothing was weighed."""
+    return confidence == 1
+
+
+def describe_confidence(confidence: float) -> str:
+    """For a table's cell."""
+    return "given" if is_settled(confidence) else percent(confidence)
+
+
+def proviso(pvalue: float) -> str:
+    """What a confidence rests on, where the link itself is in some doubt; or else nothing."""
+    return f"if they are linked (p {p_value(pvalue, relation=True)})" * (pvalue > _BEYOND_DOUBT)
+
+
+def with_feedback(verdict: str, probabilities: dict[str, float]) -> str:
+    """The probability of a lone arrow with or without its reverse, if that is notably more."""
+    if verdict not in ("x->y", "y->x") or probabilities.get("both", 0) < _NOTABLE_FEEDBACK:
+        return ""
+    return percent(probabilities[verdict] + probabilities["both"])
 
 
 def sureness(confidence: float) -> str:
@@ -94,6 +120,7 @@ def give_reason(
     orientation: Orientation | None,
     forward: Arrow,
     backward: Arrow,
+    pvalue: float,
     same_step: float,
     weights: dict[str, float],
     alpha: float,
@@ -101,23 +128,39 @@ def give_reason(
     """How sure the verdict is, what the tests found, and which evidence weighed most."""
     if orientation is None:
         return "Taken together, the tests at all delays and in both ways do not beat chance."
-    first, second = (
-        f"{describe_account(account, forward.driver, forward.response)} "
-        f"({percent(orientation.probabilities[account])})"
-        for account in ranked(orientation)[:2]
-    )
-    if orientation.verdict == "unclear":
-        sentences = [f"The likeliest accounts are {first} and {second}."]
-    else:
-        sentences = [f"{sureness(orientation.confidence)}; the next account is {second}."]
-    sentences += _tests(forward, backward, same_step, alpha, orientation.verdict)
-    if kinds := weighed_most(weights):
+    sentences = [
+        *_accounts(orientation, forward.driver, forward.response, pvalue),
+        *_tests(forward, backward, same_step, alpha, orientation),
+    ]
+    if not is_settled(orientation.confidence) and (kinds := weighed_most(weights)):
         sentences.append(f"The evidence that weighed most: {kinds}.")
     return " ".join(sentences)
 
 
+def _accounts(orientation: Orientation, x: str, y: str, pvalue: float) -> Iterator[str]:
+    verdict, chances = orientation.verdict, orientation.probabilities
+    if is_settled(orientation.confidence):
+        if verdict == "synchronized":
+            yield "They are one series, but for its units."
+        else:
+            p = p_value(pvalue, relation=True)
+            yield f"The direction was given, so only the link was tested (p {p})."
+        return
+    first, second = (
+        f"{describe_account(account, x, y)} ({percent(chances[account])})"
+        for account in ranked(orientation)[:2]
+    )
+    granted = f", {doubt}" if (doubt := proviso(pvalue)) else ""
+    if verdict == "unclear":
+        yield f"The likeliest accounts are {first} and {second}{granted}."
+    else:
+        yield f"{sureness(orientation.confidence)}{granted}; the next account is {second}."
+    if either := with_feedback(verdict, chances):
+        yield f"With or without feedback, {describe_account(verdict, x, y)} has {either}."
+
+
 def _tests(
-    forward: Arrow, backward: Arrow, same_step: float, alpha: float, verdict: Verdict
+    forward: Arrow, backward: Arrow, same_step: float, alpha: float, orientation: Orientation
 ) -> Iterator[str]:
     arrow, other = (
         (backward, forward) if backward.accepted and not forward.accepted else (forward, backward)
@@ -125,16 +168,16 @@ def _tests(
     leads, answers = arrow.pvalue <= alpha, other.pvalue <= alpha
     if leads and answers:
         yield "The past of each improves the forecast of the other."
-        if verdict in ("x->y", "y->x"):
+        if orientation.verdict in ("x->y", "y->x"):
             yield (
                 f"The gain from {other.driver} is taken for an echo: "
                 "a response also tells of its driver's past."
             )
     elif leads or answers:
         ahead, behind = (arrow, other) if leads else (other, arrow)
-        yield (
-            f"The past of {ahead.driver} improves the forecast of {ahead.response}; "
-            f"for the reverse, p {p_value(behind.pvalue, relation=True)}."
-        )
+        # A way that was ruled out has no test, whatever its p-value reads.
+        tested = orientation.probabilities["x->y" if behind is forward else "y->x"] > 0
+        reverse = f"; for the reverse, p {p_value(behind.pvalue, relation=True)}" * tested
+        yield f"The past of {ahead.driver} improves the forecast of {ahead.response}{reverse}."
     if same_step <= alpha:
         yield f"They {'also ' * (leads or answers)}move together within one step."
