@@ -61,6 +61,7 @@ def test_pair_commands_run_both_ways(run, run_json, pair, line, verb, settings):
         ("embed --columns flow --method fnn", lambda x, y: wd.choose_embedding(y, "fnn")),
         ("dimension --columns rain", lambda x, y: wd.correlation_dimension(x.to_numpy())),
         ("nonlinearity --columns flow --thetas 2", lambda x, y: wd.nonlinearity(y, thetas=[2])),
+        ("multiview", lambda x, y: wd.multiview(x, {"flow": y})),
         ("multiview --columns flow rain", lambda x, y: wd.multiview(y, {"rain": x})),
         (
             "forecast --columns flow rain --method smap --theta 2 --horizon 3",
@@ -77,6 +78,10 @@ def test_other_commands(run, run_json, pair, line, call):
     run(f"{command} pair.csv {options} --table out.parquet --figures out --figure-format pdf")
     assert len(pd.read_parquet("out.parquet"))
     assert next(Path("out").iterdir()).read_bytes().startswith(b"%PDF")
+
+
+def test_multiview_says_which_series_it_chose_to_forecast(run):
+    assert "Forecast rain. For another series" in run("multiview pair.csv").stderr
 
 
 def test_windows_are_shown_by_date(run):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -73,17 +74,24 @@ def nonlinearity(data: Data, output: Output, thetas: tuple[float, ...], **settin
 def multiview(data: Data, output: Output, **settings: Any) -> None:
     """Forecast from the best of many small embeddings.
 
-    The first of --columns is forecast, from lags of them all.
+    The first of --columns, or else of the file's series, is forecast from lags of them all.
     """
-    record, inputs = _inputs(data)
+    record, inputs = _inputs(data, several=True)
     _deliver(wd.multiview(**inputs, **settings), record, output)
 
 
-def _inputs(data: Data) -> tuple[Record, dict[str, Any]]:
+def _inputs(data: Data, several: bool = False) -> tuple[Record, dict[str, Any]]:
     from whodrives.api.inputs import as_pandas
 
-    # Without --columns, the first column of the file would be forecast by accident.
-    record = data.record() if "columns" in data.options else data.exactly(1)[0]
+    if "columns" in data.options:
+        record = data.record()
+    elif several:
+        record = data.record()
+        note = f"Forecast {record.names[0]}. For another series, name it first in --columns."
+        record = replace(record, notes=(*record.notes, note))
+    else:
+        # A method for one series would otherwise take all the others into its state by accident.
+        record = data.exactly(1)[0]
     target, *others = as_pandas(record)
     return record, {"x": target, "covariates": {series.name: series for series in others}}
 
