@@ -1,10 +1,13 @@
 """A network's page, as a reader uses it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import whodrives as wd
+from whodrives.plot.diagram import FONT
 
 HOSTILE = "</script><img src=x onerror=document.title='hit'>"
 
@@ -122,3 +125,35 @@ def test_links_sort_by_value(page):
         effects = [float(cell[:-1]) for cell in cells]
         assert len(set(effects)) > 1
         assert effects == sorted(effects, reverse=falling)
+
+
+def test_a_name_that_looks_like_an_arrow_or_an_option_stays_as_it_was_written(browser, tmp_path):
+    name = "Basel -> Bern --given"
+    x, y, z = np.random.default_rng(0).normal(size=(3, 400))
+    wd.write_report(wd.analyze({name: x, "y": y + np.roll(x, 1), "z": z}), tmp_path / "a.html")
+    page = browser.new_page()
+    page.goto((tmp_path / "a.html").as_uri())
+    assert shown(page) == {(name, "y")}
+    assert "Basel →" not in page.inner_text("body")
+    assert "--given" not in page.locator("code").all_inner_texts()
+
+
+def test_a_wide_graph_is_printed_in_parts_that_hold_every_link_in_legible_type(browser, tmp_path):
+    values = np.random.default_rng(0).normal(size=(40, 300))
+    values[4:, 1:] += np.repeat(values[:4, :-1], 9, axis=0)
+    table = pd.DataFrame(values.T).add_prefix("a long gauge name ")
+    analysis = wd.analyze(table, inputs=list(table)[:4])
+    # One part that is far wider than a page, whatever the engine makes of the table.
+    star = [replace(link, driver=table.columns[0]) for link in analysis.finding.arrows]
+    star = list({link.response: link for link in star}.values())
+    analysis = replace(analysis, finding=replace(analysis.finding, pairs=tuple(star)))
+    wd.write_report(analysis, tmp_path / "a.html")
+    page = browser.new_page(viewport={"width": 672, "height": 900})  # A4, less its margins.
+    page.goto((tmp_path / "a.html").as_uri())
+    assert not page.locator(".sheet:visible").count()
+    page.emulate_media(media="print")
+    assert page.locator(".sheet:visible").count() > 1
+    links = page.eval_on_selector_all(".sheet .edge", "all => all.map(one => +one.dataset.link)")
+    assert sorted(links) == list(range(len(star)))
+    scales = page.eval_on_selector_all(".sheet svg", "all => all.map(one => one.getScreenCTM().a)")
+    assert 0.75 * FONT * min(scales) >= 6

@@ -66,3 +66,26 @@ def test_a_field_of_up_to_two_dimensions_has_maps(shape, awkward_names):
     figure.canvas.draw()
     assert len(figure.axes) == 3
     assert html.escape(printable(found.summary)) in found._repr_html_()
+
+
+def test_a_field_of_three_dimensions_has_a_report_without_maps(tmp_path):
+    rng = np.random.default_rng(0)
+    array = xr.DataArray(rng.normal(size=(60, 2, 2, 2)), dims=["time", "depth", "lat", "lon"])
+    wd.write_report(wd.field(rng.normal(size=60), array), tmp_path / "a.html")
+    assert "this field has depth, lat and lon." in (tmp_path / "a.html").read_text("utf-8")
+
+
+@pytest.mark.usefixtures("table")
+def test_the_terminal_gives_one_line_to_each_part_of_a_network(run):
+    *_, last = run("analyze study.csv --by state --pool").stdout.strip().split("\n\n")
+    heading, _, *rows = last.splitlines()
+    assert heading == "By state:"
+    parts = wd.analyze("study.csv", by="state", pool=True).parts.values()
+    assert [row.rsplit("   ", 1)[1] for row in rows] == [part.summary for part in parts]
+
+
+@pytest.mark.usefixtures("table")
+def test_the_terminal_leaves_the_subjects_of_each_condition_to_the_table(run):
+    shown = run("analyze study.csv --columns x y --group subject --by state --table a.csv").stdout
+    assert len(shown.strip().split("By state:\n")[1].splitlines()) == 1 + 2
+    assert len(pd.read_csv("a.csv")) == 2 * (1 + 3)

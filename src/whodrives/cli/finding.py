@@ -26,7 +26,7 @@ def show_finding(result: Analysis | Field) -> None:
         _show_links(result)
         _show_extras(result)
     if isinstance(result, Study | Field):
-        *first, last = outline(result).items()
+        *first, last = outline(result, short=True).items()
         for heading, table in *first[:_MOST_TABLES], last:
             click.echo()
             terminal.show_text(f"{heading}:")

@@ -20,6 +20,7 @@ from whodrives.causal.answers.wording import (
 )
 from whodrives.causal.effects.course import Course
 from whodrives.plot import diagram
+from whodrives.plot.sheets import fits, sheets
 from whodrives.report import findings
 from whodrives.series.record import Step
 from whodrives.studies.outcomes import Ends
@@ -48,11 +49,12 @@ def explorer(analysis: Analysis, network: Network) -> dict[str, Any] | None:
     ends = {name for link in direct for name in (link.driver, link.response)}
     linked = [name for name in network.names if name in ends]
     names, shown = diagram.surest(linked, direct, MOST_NODES, MOST_EDGES)
-    checks = _checks(analysis)
+    checks, drawing = _checks(analysis), diagram.diagram(names, shown) if shown else None
     return {
         "names": network.names,
         "lone": listing([name for name in network.names if name not in ends], _MOST_LONE),
-        "drawing": diagram.diagram(names, shown) if shown else None,
+        "drawing": drawing,
+        "sheets": list(sheets(shown)) if drawing and not fits(drawing) else [],
         "number": {link: number for number, link in enumerate(links)},
         "colors": diagram.KINDS,
         "font": (diagram.FONT, diagram.LINE),

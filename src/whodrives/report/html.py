@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -13,12 +14,23 @@ from whodrives.arrays import Floats
 from whodrives.wording import folded, printable
 
 _LONG_WORD = 20
-_OPTION = re.compile(r"(--[a-z-]+)([.,;]?)")
+_NUMBER = r"-?\d[\d.e+-]*(?<=\d)"
+_MARKED = (
+    r"(?P<arrow>(?<!\S)<?->(?!\S))"
+    r"|(?P<option>(?<!\S)--[a-z-]+(?=[.,;]?(?!\S)))"
+    rf"|(?P<whole>\b[pq] [=<] {_NUMBER}|\({_NUMBER} to {_NUMBER}\)|\b\d{{4}}-\d\d-\d\d\b)"
+)
+"""What is set apart from plain words. A line breaks neither in an option nor in a `whole`."""
+_ARROWS = {"->": "→", "<->": "↔"}
 
 
-def fill(template: str, **context: Any) -> str:
-    """A template of this package, filled in."""
-    return _environment().get_template(template).render(context)
+def fill(template: str, verbatim: Iterable[str] = (), **context: Any) -> str:
+    """A template of this package, filled in. The user's names, `verbatim`, get no markup."""
+    marked = re.compile(_MARKED)
+    if names := [name for name in map(printable, verbatim) if marked.search(name)]:
+        spelled = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        marked = re.compile(f"(?P<name>{spelled})|{_MARKED}")
+    return _environment().get_template(template).render(context, marked=marked)
 
 
 @cache
@@ -35,19 +47,29 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def arrows(text: str) -> str:
-    """With the arrows that a terminal spells in ASCII as arrows."""
-    return f" {text} ".replace(" -> ", " → ").replace(" <-> ", " ↔ ")[1:-1]
+@jinja2.pass_context
+def _prose(context: jinja2.runtime.Context, text: str) -> Markup:
+    text, pieces, done = printable(text), [], 0
+    for found in context["marked"].finditer(text):
+        pieces += [_words(text[done : found.start()]), _set_apart(found.lastgroup, found[0])]
+        done = found.end()
+    return Markup().join([*pieces, _words(text[done:])])
 
 
-def _prose(text: str) -> Markup:
-    return Markup(" ").join(map(_word, arrows(printable(text)).split(" ")))
+def _set_apart(kind: str, text: str) -> Markup:
+    if kind == "option":
+        return Markup("<code>{}</code>").format(text)
+    if kind == "whole":
+        return Markup('<span class="whole">{}</span>').format(text)
+    return _words(_ARROWS[text] if kind == "arrow" else text)
+
+
+def _words(text: str) -> Markup:
+    return Markup(" ").join(map(_word, text.split(" ")))
 
 
 def _word(word: str) -> Markup:
-    """A line may break at the joints of a long name, but not within an option."""
-    if option := _OPTION.fullmatch(word):
-        return Markup("<code>{}</code>{}").format(*option.groups())
+    """A line may break at the joints of a long name."""
     if len(lines := folded(word, _LONG_WORD)) > 1:
         return Markup('<span class="name">{}</span>').format(Markup("<wbr>").join(lines))
     return Markup.escape(word)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from whodrives.causal.answers.wording import describe_confidence
 from whodrives.report.sections import Listing
 from whodrives.studies.differences import Difference
 from whodrives.studies.field import Field
-from whodrives.studies.population import VERDICTS
+from whodrives.studies.outcomes import Ends, is_allowed
+from whodrives.studies.population import VERDICTS, Tally
 from whodrives.studies.study import Study
 from whodrives.wording import interval, p_value
 
@@ -33,12 +34,21 @@ _PROFILES = (
 )
 
 
-def outline(result: Study | Field) -> dict[str, Listing]:
-    """The tables by their headings. Those of a study end with its parts."""
+def outline(result: Study | Field, short: bool = False) -> dict[str, Listing]:
+    """The tables by their headings. Those of a study end with its parts.
+
+    The `short` ones have a row for each part, and leave out a network's pairs with nothing to show.
+    """
     if isinstance(result, Field):
         return {"The cells": _cell_counts(result)}
-    population = {"The population": _population(result)} if result.population else {}
-    return population | dict(_differences(result)) | {f"By {result.by}": _parts(result)}
+    sifted = short and len(result.series) > 2
+    tallies = [one for one in result.population if not (sifted and one.verdict == "none")]
+    tests = [test for test in result.differences or () if test.differs or not sifted]
+    return {
+        **({"The population": _population(result, tallies)} if tallies else {}),
+        **dict(_differences(result, tests)),
+        f"By {result.by}": _summaries(result) if sifted else _parts(result, short),
+    }
 
 
 def _cell_counts(field: Field) -> Listing:
@@ -46,14 +56,19 @@ def _cell_counts(field: Field) -> Listing:
     return Listing([["verdict", "cells"], *rows])
 
 
-def _population(study: Study) -> Listing:
+def _population(study: Study, tallies: Sequence[Tally]) -> Listing:
+    def tested(way: Ends, p: float) -> str:
+        return p_value(p) if is_allowed(study.finding, way) else "-"
+
     rows = [
         [
             *(tally.x, tally.y, _spaced(tally.verdict)),
             *(str(tally.counts[verdict]) for verdict in VERDICTS),
-            *map(p_value, (tally.p_link, tally.q, tally.p_forward, tally.p_backward)),
+            *map(p_value, (tally.p_link, tally.q)),
+            tested((tally.x, tally.y), tally.p_forward),
+            tested((tally.y, tally.x), tally.p_backward),
         ]
-        for tally in study.population
+        for tally in tallies
     ]
     head = ["x", "y", "verdict", *VERDICTS, "p, link", "q", "p, x->y", "p, y->x"]
     return Listing([list(map(_spaced, head)), *rows], _POPULATION)
@@ -63,9 +78,9 @@ def _spaced(verdict: str) -> str:
     return verdict.replace("->", " -> ")
 
 
-def _differences(study: Study) -> Iterator[tuple[str, Listing]]:
+def _differences(study: Study, tests: Sequence[Difference]) -> Iterator[tuple[str, Listing]]:
     """In a network, only the links that differ get a table of their own."""
-    tests, is_network = study.differences or (), len(study.series) > 2
+    is_network = len(study.series) > 2
     if tests and is_network:
         rows = [
             [
@@ -97,9 +112,17 @@ def _profiles(study: Study, test: Difference) -> tuple[str, Listing]:
     return heading, Listing([[study.by, *test.lag_names], *rows], caption)
 
 
-def _parts(study: Study) -> Listing:
+def _summaries(study: Study) -> Listing:
+    rows = [[str(label), part.summary] for label, part in study.parts.items()]
+    return Listing([[study.by, "finding"], *rows])
+
+
+def _parts(study: Study, short: bool) -> Listing:
     frame = study.to_frame()
     labels = list(frame)[: list(frame).index("x")]
+    if short:
+        # The first row of a condition is that of all its subjects.
+        frame = frame.drop_duplicates(labels[:1])
     rows = [
         [*(str(row[name]) for name in labels), *_cells(row)] for row in frame.to_dict("records")
     ]

@@ -107,6 +107,7 @@ def _page(result: Analysis | Field, sections: Sequence[Section]) -> str:
     paragraph = methods(result, classics=measured)
     return fill(
         "page.html",
+        _own_words(result),
         result=result,
         version=__version__,
         headline=brief.headline(result),
@@ -120,6 +121,17 @@ def _page(result: Analysis | Field, sections: Sequence[Section]) -> str:
         references=references(paragraph),
         command=pasteable(result.call),
     )
+
+
+def _own_words(result: Analysis | Field) -> Iterator[str]:
+    """The user's names for the series and the parts."""
+    if isinstance(result, Field):
+        yield from (result.index, result.variable, *result.given)
+        return
+    yield from result.record.names
+    if isinstance(result, Study):
+        yield from (result.by, *map(str, result.parts))
+        yield from (word for part in result.parts.values() for word in _own_words(part))
 
 
 def _picture(subject: Drawable) -> str:

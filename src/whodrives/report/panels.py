@@ -210,11 +210,15 @@ def study_sections(study: Study) -> Iterator[Section]:
 
 
 def field_section(field: Field) -> Section:
-    """The maps."""
+    """The maps, if the field has few enough dimensions."""
+    if sum(size > 1 for size in field.cells.shape) > 2:
+        said = f"A map has two dimensions, and this field has {listing(field.dims)}."
+        return Section("Where?", text=f"{said} Save the results on the grid with --netcdf.")
     caption = (
         f"The slope is the change in {field.variable} for one unit more of {field.index}: over the "
         "delay where the index leads, and otherwise within the step. The delay is that of the "
-        "likelier way. Light grey cells have no link, and dark ones too few data."
+        f"likelier way. Light grey cells have no link (q above {field.alpha:g}), and dark ones too "
+        "few data."
     )
     return Section("Where?", [Panel("maps", field, "The maps.", caption)])
 

@@ -9,6 +9,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from whodrives.arrays import Floats, Ints
+from whodrives.wording import figure
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Step:
     def describe(self, steps: float) -> str:
         """A number of steps in the data's own unit: "3 days"."""
         amount = steps * self.size
-        return f"{amount:g} {self.unit}{'' if amount == 1 else 's'}"
+        return f"{figure(amount)} {self.unit}{'' if amount == 1 else 's'}"
 
 
 @dataclass(frozen=True, eq=False)

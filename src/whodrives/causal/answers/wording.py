@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from whodrives.causal.answers.direction import Arrow
 from whodrives.causal.orient import Orientation, Verdict
 from whodrives.series.record import Step
-from whodrives.wording import interval, listing, p_value
+from whodrives.wording import figure, interval, listing, p_value
 
 SIGNS = {1: "raises", -1: "lowers", 0: "no one sign"}
 _SURENESS = ((0.97, "Almost certain"), (0.9, "Very likely"), (0.7, "Likely"), (0.0, "Uncertain"))
@@ -73,7 +73,7 @@ def describe_delay(delay: tuple[int, int], step: Step) -> str:
     first, last = delay
     if first == last:
         return step.describe(last) if last else f"under {step.describe(1)}"
-    return f"{first * step.size:g} to {step.describe(last)}"
+    return f"{figure(first * step.size)} to {step.describe(last)}"
 
 
 def describe_account(account: str, x: str, y: str, arrow: str = "->") -> str:

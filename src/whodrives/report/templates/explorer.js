@@ -153,4 +153,4 @@ document.addEventListener("keydown", ({ key }) => key === "Escape" && dialog.ope
 
 strength.max = links.reduce((most, link) => Math.max(most, link.effect), 0);
 filter();
-if (map) centre(nodes.reduce((top, node) => (height(node) < height(top) ? node : top)));
+if (map) centre([...map.querySelectorAll(".node")].reduce((top, node) => (height(node) < height(top) ? node : top)));
