@@ -330,3 +330,32 @@ def test_zeros_in_a_total_that_goes_on_are_gaps():
     (steps,) = load_series({"x": np.cumsum(amounts) * ~unread}, measured=True).values
     lost = unread | np.roll(unread, 1) | (T == 0)
     np.testing.assert_allclose(steps, np.where(lost, np.nan, amounts))
+
+
+def test_a_total_of_busy_and_quiet_months_becomes_its_steps():
+    for rng in map(np.random.default_rng, range(10)):
+        cases = rng.poisson(np.exp(3 + red(rng, 0.97) / 4))
+        total = pd.Series(cases).groupby(DAYS.to_period("M")).cumsum()
+        (steps,) = load_series({"x": total}, measured=True).values
+        # A month that starts with the largest count of all may be a correction, and so a gap.
+        known = ~np.isnan(steps)
+        assert known[(DAYS.day > 1) | ((cases < cases.max()) & (T > 0))].all()
+        np.testing.assert_array_equal(steps[known], cases[known])
+
+
+@pytest.mark.parametrize("delay", [1, 3])
+def test_a_setting_that_reacts_at_irregular_times_is_data(delay):
+    for rng in map(np.random.default_rng, range(10)):
+        y = red(rng, 0.9)
+        x = pd.Series(np.roll(y, delay) + 0.3 * red(rng, 0)).where(irregular(rng, 2, 14)).ffill()
+        assert not erased(x, y).any()
+    assert wd.direction(x, y).verdict == "y->x"
+
+
+@pytest.mark.parametrize("delay", [0, 1])
+@pytest.mark.parametrize("noise", [0.05, 1])
+def test_a_stale_driver_that_its_response_foresees_is_no_setting(delay, noise):
+    for rng in map(np.random.default_rng, range(10)):
+        x, read = red(rng, 0.97), irregular(rng, 1, 14)
+        y = signal.lfilter([0.5], [1, -0.5], np.roll(x, delay)) + noise * red(rng, 0)
+        np.testing.assert_array_equal(erased(pd.Series(x).where(read).ffill(), y), ~read)

@@ -44,6 +44,8 @@ _OFF_SCHEDULE = 0.2
 """The share of its step by which a regular reading may be early or late, as months vary."""
 _OBEYED = 0.7
 """A held value is a setting if another series ends each hold this closely correlated with it."""
+_MAINLY_FOLLOWS = 1.5
+"""So is one that is this many times as close to another series' past as to any one's future."""
 _STANDARD_ERRORS = 3
 _MOST_COMPARED = 20
 """The other series in which that is looked for."""
@@ -177,8 +179,10 @@ def _carried(flat: _Runs, times: Floats, others: Sequence[tuple[Floats, Floats]]
     free = ~flat.resting & (levels > np.nanmin(series)) & (levels < np.nanmax(series))
     filled = ~flat.resting if (common := flat.beyond_rounding(free)) else free & flat.improbable()
     # A setting is held nearly every time that it changes, so here a fill needs further signs.
-    if 2 * len(spans) >= len(changes) and not (common and _are_stale(series, changes, bearings)):
-        return none
+    if 2 * len(spans) >= len(changes):
+        stale = common and _are_stale(series, changes, bearings)
+        if not stale or _reacts(series, times, changes, others):
+            return none
     # The first value of a run is the last real reading, unless it is a plain zero.
     return _inside(spans[filled] + np.outer(levels[filled] != 0, [1, 0]), len(series))
 
@@ -198,6 +202,24 @@ def _are_stale(series: Floats, changes: Ints, bearings: Iterable[tuple[bool, boo
     drift = _partial_correlation(np.log(waits), np.sqrt(near_one(sizes)))
     foreseen, followed = np.any([(False, False), *bearings], axis=0)
     return (foreseen or drift > _STANDARD_ERRORS / np.sqrt(len(waits))) and not followed
+
+
+def _reacts(
+    series: Floats, times: Floats, changes: Ints, others: Sequence[tuple[Floats, Floats]]
+) -> bool:
+    """Whether each new level answers what another series has just done, as a setting may.
+
+    A stale reading of a driver is foreseen too, but says more about what its response does next.
+    One of a response passes for a setting, and no harm: holding it only adds to its delay.
+    """
+    levels, lead, echo = near_one(series)[changes], 0.0, 0.0
+    moments = times.take(changes + np.arange(-1, _NEIGHBORS)[:, None], mode="clip")
+    for other, at in others:
+        if (known := ~np.isnan(other)).any():
+            before, now, *after = np.interp(moments, at[known], near_one(other)[known])
+            lead = max(lead, abs(_partial_correlation(levels, before, now)))
+            echo = max(echo, *(abs(_partial_correlation(levels, v, before)) for v in (now, *after)))
+    return lead > max(_STANDARD_ERRORS / np.sqrt(len(levels)), _MAINLY_FOLLOWS * echo)
 
 
 def _are_varied(levels: Floats) -> bool:

@@ -55,6 +55,10 @@ def steps_of_total(series: Floats) -> Floats | None:
     known = np.flatnonzero((way * steps >= 0) & ~falls)
     amounts, levels = way * steps[known], series[known - 1]
     from_nothing = not falls.any() and 0 <= levels[0] <= amounts[:_FEWEST_RISES].max()
+    if resets.sum() >= _FEWEST_RISES and _correlation(amounts, levels) >= _GROWTH:
+        # A busy month has large steps and a high level too, but growth speeds up with each step.
+        last_reset = np.maximum.accumulate(np.arange(len(series)) * resets)
+        levels = (known - last_reset[known]).astype(float)
     steps[falls] = np.where(resets, series, np.nan)[falls]
     steps[0] = np.nan
     return steps if _are_amounts(amounts, levels, from_nothing) else None
