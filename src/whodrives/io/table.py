@@ -26,6 +26,10 @@ class Table:
     """The decimal mark to assume where the cells show none."""
     zones: dict[str, Any] = field(default_factory=dict)
     """For a column of times, the zone that each row states, or one for all."""
+    zone: str = ""
+    """The zone that a title states."""
+    unread: dict[str, str] = field(default_factory=dict)
+    """For a column of numbers, a cell that starts like one and yet was read as missing."""
     words: dict[str, Any] = field(default_factory=dict)
     """For a column of yes and no, the words behind its ones and zeros."""
     notes: list[str] = field(default_factory=list)

@@ -35,7 +35,7 @@ _FILL = 0.999e20
 """NetCDF and Fortran fill values (1e20, 9.97e36, -3.4e38) are this large or larger."""
 _UNMISTAKABLE = (-99.99, -999.0, -999.9, -999.99, -9999.0, -9999.9, -9999.99, -99999.0)
 _SMALLEST_CODE = 9
-"""A smaller number may well have a meaning, as -1 has for a trace of rain."""
+"""A smaller number may well have a meaning, as -1 has for a trace of rain, unless it is far off."""
 _FEWEST_REPEATS = 3
 _FEWEST_LEVELS = 10
 """Among fewer different values, one that stands apart is just another setting."""
@@ -65,9 +65,12 @@ def erase_codes(names: Sequence[str], values: Floats) -> list[str]:
 
 
 def _suspects(values: Floats) -> Ints:
-    """The series whose lowest or highest value could be a code: one of those above, or whole."""
+    """The series whose lowest or highest value could be a code: one above, or a repeated one."""
     edges = np.array([edge.reduce(values, axis=1, initial=np.nan) for edge in (np.fmin, np.fmax)])
-    return np.flatnonzero((_looks_like_code(edges) | _is_large_whole(edges)).any(axis=0))
+    own = (edges < 0) | _is_large_whole(edges)
+    for side, i in np.argwhere(own):
+        own[side, i] = np.count_nonzero(values[i] == edges[side, i]) >= _FEWEST_REPEATS
+    return np.flatnonzero((_looks_like_code(edges) | own).any(axis=0))
 
 
 def _looks_like_code(values: Floats) -> Bools:
@@ -101,14 +104,14 @@ def _find_codes(series: Floats) -> Bools:
 
 
 def _is_own_code(series: Floats, value: float) -> bool:
-    """Whether an extreme is a provider's own code, such as -200: repeated, whole and far off."""
-    rest = series[series != value]
-    if len(series) - len(rest) < _FEWEST_REPEATS or not _is_large_whole(np.array(value)):
+    """Whether an extreme is a provider's own code, such as -200: repeated and far off."""
+    rest, whole = series[series != value], bool(_is_large_whole(np.array(value)))
+    if len(series) - len(rest) < _FEWEST_REPEATS or not (whole or value < 0):
         return False
     if len(np.unique(rest[:: len(rest) // 1000 + 1])) < _FEWEST_LEVELS:
         return False
     low, high = _edges(rest)
-    return value < 0 <= low or max(low - value, value - high) > _FAR * (high - low)
+    return (whole and value < 0 <= low) or max(low - value, value - high) > _FAR * (high - low)
 
 
 def _edges(values: Floats) -> tuple[float, float]:

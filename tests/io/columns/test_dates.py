@@ -44,6 +44,24 @@ WRITTEN = {
     "1Q70": (QUARTERS, {"Quarter": [f"{q.quarter}Q{q:%y}" for q in QUARTERS]}),
     "Q1 '70": (QUARTERS, {"Quarter": [f"Q{q.quarter} '{q:%y}" for q in QUARTERS]}),
     "1970.1": (QUARTERS, {"date": [f"{q.year}.{q.quarter}" for q in QUARTERS]}),
+    "1970:1": (QUARTERS, {"obs": [f"{q.year}:{q.quarter}" for q in QUARTERS]}),
+    "19701": (QUARTERS, {"quarter": 10 * QUARTERS.year + QUARTERS.quarter}),
+    "1970.1 as a quarter": (QUARTERS, {"quarter": QUARTERS.year + QUARTERS.quarter / 10}),
+    "1001": (MONTHS, {"period": MONTHS.strftime("%y%m")}),
+    "2010 M01": (MONTHS, {"date": MONTHS.strftime("%Y M%m")}),
+    "Jan '10": (MONTHS, {"date": MONTHS.strftime("%b '%y")}),
+    "2014.02": (WEEKS, {"week": WEEKS.strftime("%G.%V")}),
+    "June 4th": (DAYS[3:20], {"date": [f"June {day}th, 1999" for day in range(4, 21)]}),
+    "a weekday": (DAYS[:28:7], {"date": [f"martes, {d} de junio de 1999" for d in (1, 8, 15, 22)]}),
+    "French headings": (DAYS, {"jour": DAYS.day, "mois": DAYS.month, "année": DAYS.year}),
+    "within one year": (
+        HOURS,
+        {"r": HOURS.year, "m": HOURS.month, "dz": HOURS.day, "g": HOURS.hour},
+    ),
+    "half hours": (
+        HOURS + pd.Timedelta("30min"),
+        {"Year": HOURS.year, "DoY": HOURS.day_of_year, "Hour": HOURS.hour + 0.5},
+    ),
     "year and week": (WEEKS, WEEKS.isocalendar()[["year", "week"]].to_dict("list")),
     "Y, M, D, H": (HOURS, {"Y": HOURS.year, "M": HOURS.month, "D": HOURS.day, "H": HOURS.hour}),
     "YY, MM": (MONTHS, {"YY": MONTHS.year % 100, "MM": MONTHS.month}),
@@ -61,6 +79,32 @@ def test_times_are_read_whole_in_either_order(how, way, save):
     table = read(save(pd.DataFrame({**columns, "x": X[: len(times)]})[::way].to_csv(index=False)))
     np.testing.assert_array_equal(table.index, times)
     np.testing.assert_array_equal(table.T, [X[: len(times)]])
+
+
+def test_a_year_or_a_day_in_merged_cells_holds_for_the_rows_below(save):
+    months = {"year": MONTHS.year.where(MONTHS.month == 1), "month": MONTHS.strftime("%b")}
+    hours = {"date": EVE.strftime("%F").where(EVE.hour == 0), "time": EVE.time}
+    for times, columns in (MONTHS, months), (EVE, hours):
+        table = read(save(pd.DataFrame({**columns, "x": X}).to_csv(index=False)))
+        np.testing.assert_array_equal(table.index, times)
+        np.testing.assert_array_equal(table.x, X)
+
+
+def test_times_of_day_may_pass_midnight_with_the_newest_first(save):
+    clock = pd.date_range("2020-01-01 21:00", periods=400, freq="min").time
+    table = pd.DataFrame({"time": clock, "x": X})[::-1]
+    np.testing.assert_array_equal(read(save(table.to_csv(index=False))).x, X)
+
+
+def test_a_year_with_a_footnote_is_read_or_asked_about():
+    years = [str(year) for year in range(1601, 2000)]
+    np.testing.assert_array_equal(read({"year": [*years, "2000*"], "x": X}).x, X)
+    with pytest.raises(InputError, match=r"holds '2000 \(p\)'.*Correct it"):
+        read({"year": [*years, "2000 (p)"], "x": X})
+
+
+def test_twelve_years_are_not_the_months_of_one():
+    assert list(read({"date": range(2001, 2013), "x": X[:12]}).index) == list(range(2001, 2013))
 
 
 def test_epidemiological_weeks_follow_one_another():

@@ -8,12 +8,39 @@ from whodrives import InputError
 from whodrives.io import load, read
 
 
-@pytest.mark.parametrize(("one", "zero"), [("yes", "no"), ("ON", "Off"), ("TRUE", "FALSE")])
+@pytest.mark.parametrize(
+    ("one", "zero"), [("yes", "no"), ("ON", "Off"), ("TRUE", "FALSE"), ("VRAI", "FAUX")]
+)
 @pytest.mark.parametrize("index", [True, False])
 def test_two_opposite_words_are_a_series(one, zero, index, river, save):
     high = river.level > 0
     table = read(save(river.assign(pump=np.where(high, one, zero)).to_csv(index=index)))
     np.testing.assert_array_equal(table.pump, high)
+
+
+def test_a_few_other_words_among_two_opposite_ones_are_missing(river):
+    pump = (river.level > 0).mask(river.index.day == 9)
+    table = read(river.assign(pump=pump.map({True: "yes", False: "no"}).fillna("unknown")))
+    np.testing.assert_array_equal(table.pump, pump.astype(float))
+
+
+@pytest.mark.parametrize("unit", [" m3/s", "°C", "kWh"])
+def test_a_unit_in_every_cell_is_passed_over(unit, river, save):
+    doses = ["10 mg", "20 mg", "50 mg"] * 30
+    table = river.assign(flow=river.flow.astype(str) + unit, dose=doses)
+    np.testing.assert_array_equal(read(save(table.to_csv())), river)
+
+
+@pytest.mark.parametrize("code", [-999.25, -273.15, -3276.8])
+def test_a_code_need_not_be_whole(code, river):
+    lost = river.index.day == 9
+    table = read(river.assign(level=river.level.mask(lost, code)))
+    np.testing.assert_array_equal(table.level, river.level.mask(lost))
+
+
+def test_a_floor_that_the_other_values_reach_is_no_code(river):
+    floored = river.clip(lower=-0.75)
+    np.testing.assert_array_equal(read(floored), floored)
 
 
 def test_any_two_words_are_a_series_if_asked_for(river):

@@ -230,3 +230,10 @@ def test_a_stacked_grid_is_a_series_per_cell():
     for source, last in (stacked, "5 30"), (stacked.to_dataset(), "sst 5 30"):
         assert list(read(source))[-1] == last
         np.testing.assert_array_equal(read(source), values.reshape(40, 6))
+
+
+def test_a_zip_made_on_a_mac_holds_one_file(river, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("river.csv", river.to_csv())
+        archive.writestr("__MACOSX/._river.csv", b"\0\5\x16\7")
+    np.testing.assert_array_equal(read(tmp_path / "a.zip"), river)

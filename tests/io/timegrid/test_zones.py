@@ -25,6 +25,8 @@ STATED = {
     "a column": {"datetime": local("America/Denver"), "tz_cd": local("America/Denver", "%Z")},
     "a column of places": {"time": local("Europe/Berlin"), "timezone": ["Europe/Berlin"] * 800},
     "a heading": {"Date Time, GMT-04:00": local("Etc/GMT+4")},
+    "the start of a heading": {"jst_timestamp": local("Asia/Tokyo")},
+    "another column": {"time": local("America/Denver"), "TZ code": local("America/Denver", "%Z")},
     "a place in a heading": {"time (America/Chicago)": local("America/Chicago")},
     "a column of hours": {
         "time": local("Europe/Berlin"),
@@ -52,6 +54,25 @@ def test_an_absent_or_ambiguous_zone_is_asked_about(zone, spelling):
     with pytest.raises(InputError, match="--timezone"):
         wd.read(tables)
     np.testing.assert_array_equal(wd.read(tables, timezone=zone).T, [X, X])
+
+
+def test_a_zone_in_a_title_is_heeded(save):
+    text = pd.DataFrame({"time": local("Etc/GMT+5"), "y": X}).to_csv(index=False)
+    table = wd.read([{"time": UTC, "x": X}, save(f"# Time zone: EST\n{text}")])
+    np.testing.assert_array_equal(table.T, [X, X])
+
+
+@pytest.mark.parametrize("heading", ["time (CET)", "time (CET/CEST)"])
+def test_clocks_may_go_back_under_a_heading_of_winter_time(heading):
+    table = {heading: local("Europe/Berlin"), "y": X}
+    np.testing.assert_array_equal(wd.read(table).y, X)
+    with pytest.raises(InputError, match="--timezone"):
+        wd.read([{"time": UTC, "x": X}, table])
+
+
+def test_an_estimated_time_is_in_no_zone():
+    tables = [{"time": local("UTC"), "x": X}, {"est_time": local("UTC"), "y": X}]
+    np.testing.assert_array_equal(wd.read(tables).T, [X, X])
 
 
 def test_unclear_zones_in_two_headings_are_asked_about():

@@ -17,19 +17,19 @@ from whodrives.io.timegrid.axis import SECOND, Dates, as_dates, as_durations, as
 from whodrives.io.timegrid.steps import UNKNOWN_UNIT, share_in_order, typical_gap
 
 _PARTS = {
-    "year": (1000, 3000, ("year", "yr", "yyyy", "yy", "jahr")),
-    "month": (1, 12, ("month", "mon", "mo", "mm", "monat", "seas")),
-    "day": (1, 31, ("day", "dd", "dy", "tag")),
-    "hour": (0, 24, ("hour", "hh", "hr", "stunde")),
-    "minute": (0, 59, ("minute",)),
-    "second": (0, 60, ("second",)),
-    "quarter": (1, 4, ("quarter", "qtr")),
-    "week": (0, 53, ("week", "wk", "woche", "kw", "epiweek")),
-    "day_of_year": (1, 366, ("doy", "yday", "day of year")),
-    "day_of_week": (0, 7, ("weekday", "wday", "day of week", "dayofweek", "dow")),
+    "year": (1000, 3000, "year|yr|yyyy|yy|jahr|ann[eé]e|a[nñ]o|anno|jaar"),
+    "month": (1, 12, "month|mon|mo|mm|seas|monat|mois|m[eê]s|mese|maand"),
+    "day": (1, 31, "day|dd|dy|da|tag|jour|d[ií]a|giorno|dag"),
+    "hour": (0, 24, "hour|hh|hr|stunde|heure|hora|ora|uur"),
+    "minute": (0, 59, "minute|minuto"),
+    "second": (0, 60, "second"),
+    "quarter": (1, 4, "quarter|qtr|quartal|trimestre"),
+    "week": (0, 53, "week|wk|epiweek|woche|kw|semaine|semana"),
+    "day_of_year": (1, 366, "do ?y|yday|jday|day ?of ?year|julian day"),
+    "day_of_week": (0, 7, "weekday|wday|day ?of ?week|dow"),
 }
 """Each part's lowest and highest value, and its headings."""
-_PART_OF = {heading: part for part, (_, _, headings) in _PARTS.items() for heading in headings}
+_HEADINGS = re.compile("|".join(f"(?P<{part}>{names})" for part, (*_, names) in _PARTS.items()))
 _INITIALS = {"y": "year", "m": "month", "d": "day", "h": "hour"}
 """Headings that count only if the first three are all there."""
 _MINUTE = ("mm", "mn", "min", "mi")
@@ -42,6 +42,7 @@ _SERIAL_1970 = 25_569
 _SERIALS, _UNIX_TIMES, _YEARS = (10_000, 80_000), (3e8, 4e9), (1600, 2200)
 """The numbers that stand for dates of recent centuries."""
 _DIGITS = {6: ["%y%m%d", "%d%m%y", "%m%d%y", "%G%V"], 7: ["%Y%j"], 8: ["%d%m%Y", "%m%d%Y"]}
+_PER_YEAR = {4: "quarter", 12: "month", 52: "week", 53: "week"}
 _MOSTLY_IN_ORDER = 0.7
 _CHECKED_ROWS = 50
 
@@ -49,10 +50,12 @@ _CHECKED_ROWS = 50
 def calendar_parts(table: Table, asked: Collection[str]) -> dict[str, str]:
     """The columns that hold a year, a month, a day and so on."""
     headings = {name: " ".join(words(name)) for name in table.columns if name not in asked}
-    part_of = _PART_OF | (_INITIALS if {"y", "m", "d"} <= set(headings.values()) else {})
+    initials = _INITIALS if {"y", "m", "d"} <= set(headings.values()) else {}
     parts: dict[str, str] = {}
     for name, heading in headings.items():
-        part = "minute" if "hour" in parts and heading in _MINUTE else part_of.get(heading)
+        found = _HEADINGS.fullmatch(heading)
+        part = found.lastgroup if found else initials.get(heading)
+        part = "minute" if "hour" in parts and heading in _MINUTE else part
         if part and part not in parts and holds(part, _value(table, name, part)):
             parts[part] = name
         elif (part == "hour" or heading in ("time", "hhmm")) and _is_hhmm(table.columns[name]):
@@ -62,7 +65,18 @@ def calendar_parts(table: Table, asked: Collection[str]) -> dict[str, str]:
 
 def join_days(table: Table, parts: dict[str, str]) -> Dates | None:
     """The days that a year and a part of it spell, if there are such columns."""
-    value = {part: _value(table, name, part) for part, name in parts.items()}
+    return _days_from(
+        {part: carried_down(_value(table, n, part), part) for part, n in parts.items()}
+    )
+
+
+def carried_down(values: Floats, part: str = "day") -> Floats:
+    """A year or a day that stands in the first of its rows alone, as merged cells are saved."""
+    merged = part in ("year", "month", "day") and np.isnan(values).mean() >= 0.5
+    return pd.Series(values).ffill().to_numpy() if merged else values
+
+
+def _days_from(value: dict[str, Floats]) -> Dates | None:
     if "year" not in value or not value.keys() & {"month", "quarter", "week", "day_of_year"}:
         return None
     if "day_of_year" in value:
@@ -109,13 +123,12 @@ def echoes_of(times: Floats, columns: dict[str, Floats]) -> Iterator[str]:
 def as_days(name: str, column: Floats, unit: str) -> Dates | None:
     """Dates from numbers that can only be dates."""
     low, high = np.nanmin(column), np.nanmax(column)
+    dated = re.search("dat[eu]|week", name.lower())
+    if (dated or unit in ("year", "quarter", "month") or "period" in words(name)) and (
+        days := _year_and_part(column, short_years=unit != "year")
+    ) is not None:
+        return days
     if unit == "year" and 0 < low <= high < _PARTS["year"][1]:
-        # 1980.01 to 1980.12 are months, and 1980.1 to 1980.4 quarters.
-        digits = np.round(100 * (column % 1), 4)
-        if (used := set(digits[~np.isnan(digits)])) == set(range(1, 13)):
-            return from_parts(column // 1, digits)
-        if used == {10, 20, 30, 40}:
-            return from_parts(column // 1, 3 * (digits // 10) - 2)
         # Decimal years mark the start or the middle of a month, give or take their rounding.
         months, gap = np.floor(12 * column + 0.25), 12 * typical_gap(np.sort(column))
         if min(abs(gap - 1), abs(gap - 3)) < 0.15:
@@ -125,7 +138,7 @@ def as_days(name: str, column: Floats, unit: str) -> Dates | None:
         return days
     if re.search("dat[eu]", name.lower()) and _SERIALS[0] < low <= high < _SERIALS[1]:
         return as_dates(np.round((column - _SERIAL_1970) * 86_400) * SECOND)
-    return _from_other_digits(column) if re.search("dat[eu]|week", name.lower()) else None
+    return _from_other_digits(column) if dated else None
 
 
 def as_unix_times(column: Floats, unit: str) -> Dates | None:
@@ -141,7 +154,8 @@ def holds(part: str, values: Floats) -> bool:
     """Whether all the values could be years, or months, or whichever `part` is."""
     low, high, _ = _PARTS[part]
     in_range = low <= np.fmin.reduce(values) and np.fmax.reduce(values) <= high
-    return bool(in_range and not (np.floor(values) < values).any())
+    ticks = values * (4 if part == "hour" else 1)  # Flux towers write half past nine as 9.5.
+    return bool(in_range and not (np.floor(ticks) < ticks).any())
 
 
 def _is_hhmm(column: Any) -> bool:
@@ -149,6 +163,20 @@ def _is_hhmm(column: Any) -> bool:
     if column.dtype.kind != "f" or not 2000 <= column.max() <= 2400 or column.min() < 0:
         return False
     return set(column % 100) <= set(range(60)) and share_in_order(column) > _MOSTLY_IN_ORDER
+
+
+def _year_and_part(numbers: Floats, short_years: bool) -> Dates | None:
+    """Numbers such as 1980.01, 1980.4 or 19804, whose last digits count through each year."""
+    for scale, base in (10, 10), (100, 100), (1, 10), (1, 100):
+        years, counts = np.divmod(np.round(scale * numbers, 4), base)
+        used = np.unique(counts[~np.isnan(counts)])
+        if len(used) not in _PER_YEAR or (used != np.arange(len(used)) + 1).any():
+            continue
+        if scale == 1 and short_years and np.nanmin(years) < np.nanmax(years) < 100:
+            years = full_years(years)
+        if holds("year", years) or (scale > 1 and not short_years):
+            return _days_from({"year": years, _PER_YEAR[len(used)]: counts})
+    return None
 
 
 def _from_digits(numbers: Floats) -> Dates | None:
@@ -186,7 +214,8 @@ def _leading_parts(table: Table, asked: Collection[str]) -> dict[str, str]:
     parts, repeats = {}, np.ones(len(table) - 1, dtype=bool)
     for part, name in zip(_INITIALS.values(), table.of_kind("f"), strict=False):
         column, needed = table.columns[name], 3 * repeats.sum() >= len(table) and name not in asked
-        if not (needed and holds(part, column) and share_in_order(column) > _MOSTLY_IN_ORDER):
+        in_order = share_in_order(column) > _MOSTLY_IN_ORDER or (column == column[0]).all()
+        if not (needed and holds(part, column) and in_order):
             break
         parts[part] = name
         repeats &= np.diff(column) == 0

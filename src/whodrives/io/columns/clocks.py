@@ -17,7 +17,9 @@ from whodrives.io.timegrid.axis import SECOND, Axis, as_numbers
 from whodrives.io.timegrid.steps import UNITS, are_whole_days, even_slots, typical_gap
 from whodrives.io.timegrid.zones import in_own_zone, zone_in_heading
 
-_ZONE = re.compile(r"(\w+_)?(tz|tz_cd|time[ _]?zone|utc[ _]?offset)", re.IGNORECASE)
+_ZONE = re.compile(r"(\w+_)?((tz|time[ _]?zone)([ _]\w+)?|(utc|gmt)[ _]?offset)", re.IGNORECASE)
+_PAST_MIDNIGHT = 23 * 3600
+"""A time of day that jumps back by more seconds than this is on the next day."""
 _AGREEMENT = 0.02
 """Stamps may stray from a given rate by this share, through rounding or a drifting clock."""
 
@@ -141,15 +143,16 @@ def _with_time_of_day(table: Table, clock: Clock, parts: dict[str, str]) -> Cloc
     if clock.axis.unit or not names or not are_whole_days(clock.times):
         return clock
     columns = tuple(dict.fromkeys([*clock.columns, *names]))
-    return Clock(Axis("date"), clock.times + time / np.timedelta64(1, "us"), columns)
+    days = calendar.carried_down(clock.times)
+    return Clock(Axis("date"), days + time / np.timedelta64(1, "us"), columns)
 
 
 def _in_zone(table: Table, clock: Clock, records: Ints, job: Job) -> Clock:
-    """The zone may stand in the times, in their heading or in a column of its own."""
+    """The zone may stand in the times, in their heading, in a column of its own or in a title."""
     stated = [zone for n in clock.columns for zone in (table.zones.get(n, ""), zone_in_heading(n))]
     stated += [table.columns[name] for name in table.of_kind("O") if _ZONE.fullmatch(name)]
     stated += [np.char.mod("%+g:00", table.columns[name]) for name in _offset_columns(table)]
-    zones = next((one for one in stated if np.any(one != "")), "")
+    zones = next((one for one in stated if np.any(one != "")), table.zone)
     times, zone = in_own_zone(table.source, clock.times, zones, records, job)
     return replace(clock, times=times, zone=zone)
 
@@ -184,11 +187,15 @@ def _read_clock(table: Table, name: str, options: Reading) -> Clock:
         return Clock(Axis(name), as_numbers(column), (name,))
     if column.dtype.kind == "m":
         seconds = column / np.timedelta64(1, "s")
-        midnights = np.cumsum(np.diff(seconds, prepend=np.nan) < -23 * 3600)
+        jumps = np.diff(seconds, prepend=np.nan) / _PAST_MIDNIGHT
+        newest_first = np.nanmedian(np.r_[0, jumps]) < 0 and np.nanmax(seconds) < 86_400
+        midnights = -np.cumsum(jumps > 1) if newest_first else np.cumsum(jumps < -1)
         return Clock(Axis(name, "second"), seconds + 86_400 * midnights, (name,))
-    if column.dtype == object or not np.isfinite(column).any() or np.isinf(column).any():
+    numeric = column.dtype != object and np.isfinite(column).any() and not np.isinf(column).any()
+    if name in table.unread or not numeric:
+        cell = table.unread.get(name, str(column[0]))
         raise InputError(
-            f"{name} in {table.source} holds {str(column[0])[:40]!r}, not times. Choose another "
+            f"{name} in {table.source} holds {cell[:40]!r}, not times. Correct it, choose another "
             "--time column, or give its format, such as --dates %d.%m.%Y."
         )
     backwards = options.get("backwards", table.backwards if name in table.index else None)

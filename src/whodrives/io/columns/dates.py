@@ -21,12 +21,13 @@ _PLAIN = ("%Y %m %d", "%Y %m", "%m %Y", "%Y%m%d", "%G w%V %u")
 _NAMED = ("%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y", "%b %Y", "%Y %b", "%b %y")
 _ORDERS = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y"), "ymd": ("%y %m %d",)}
 _RESPELLINGS: tuple[tuple[str, Any], ...] = (
-    (r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", ""),
+    (r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|^[^\W\d]+,? (?=\d+\.? [^\W\d])", ""),
+    (r"(?<=\d)(st|nd|rd|th)\b|\bde\b", ""),
     *((rf"(?<![^\W\d])({name}|{other})[^\W\d]*", f" {name} ") for name, other in MONTHS.items()),
     (r"^(\d)q", r"q\1"),
     (r"q(\d)", lambda quarter: f" {list(MONTHS)[3 * int(quarter[1]) % 12 - 3]} "),
     (r"w(\d\d)$", r" w\1 1"),
-    (r"(?<=\d)m(?=\d)|\W+", " "),
+    (r"(?<=\d)\W?m(?=\d)|\W+", " "),
 )
 """From any spelling to one that a format above fits."""
 _EARLIEST_MIDDLE = 1930
@@ -93,7 +94,9 @@ def _number(parts: Any, part: str) -> Floats:
 def _parse_days(name: str, cells: pd.Series, order: str) -> Dates:
     """The reading that gives the most dates and, of equals, puts the rows in order."""
     texts = cells.astype(object)
-    lettered = cells.str.contains("[a-z]").any()
+    if (cells.str.fullmatch(r"\d{4}\W[1-4]") | (cells == "")).all():  # 1980:1 to 1980:4.
+        texts = texts.str.replace(r"\W", "q", regex=True)
+    lettered = texts.str.contains("[a-z]").any()
     for pattern, replacement in _RESPELLINGS if lettered else _RESPELLINGS[-1:]:
         texts = texts.str.replace(pattern, replacement, regex=True)
     texts = texts.str.strip()

@@ -28,15 +28,20 @@ _LONG = 50_000
 """Longer columns are worth a thread each."""
 _FEW_WORDS = 3
 """Among numbers, so few different words are codes for "missing", however often they occur."""
-_LEVELS = {"true": "false", "yes": "no", "on": "off", "y": "n", "ja": "nein", "oui": "non"}
-_LEVELS |= {"open": "closed", "present": "absent", "wahr": "falsch", "t": "f", "sí": "no"}
-_LEVELS |= {"si": "no", "sim": "não", "running": "stopped"}
-"""The words for 1 and 0."""
+_OPPOSITES = """
+    true/false yes/no y/n t/f on/off open/closed open/close present/absent running/stopped
+    active/inactive enabled/disabled occupied/vacant occupied/unoccupied ja/nein ja/nee ja/nej
+    wahr/falsch an/aus ein/aus oui/non vrai/faux sí/no si/no sì/no verdadero/falso sim/não
+"""
+"""The words for 1 and 0. Others, such as high and low, more often label treatments."""
+_FEW_OTHERS = 0.1
+"""Beside two such words, this share of the cells may hold others, such as "unknown"."""
+_UNIT = re.compile(r"[-+]?[\d.,]+([^\d.,].*)")
 _LIMIT = re.compile(r"[<>≤≥]=?")
 """What marks a value as beyond the range of an assay or an instrument."""
 _EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 """1,234 and 1.234: a decimal mark to some and a thousands mark to others."""
-_DECORATION = str.maketrans("dD", "ee", "$€£¥% '\u2019<>≤≥=")
+_DECORATION = str.maketrans("dD", "ee", "$€£¥% '\u2019<>≤≥=*")
 _OTHER = {".": ",", ",": "."}
 
 
@@ -88,7 +93,15 @@ def _numbers_or_words(table: Table, name: str, mark: str | None, options: Readin
     numbers = values[~np.isnan(values)] if strays else values
     coded = len(strays) <= _FEW_WORDS and len(numbers) >= FEWEST_SAMPLES
     if sum(strays.values()) > len(numbers) and not (coded and len(set(numbers)) > _FEW_WORDS):
-        return _two_levels_or_words(table, name, {cell.lower() for cell in odd}, options)
+        units = {found[1] if (found := _UNIT.fullmatch(cell)) else "" for cell in strays}
+        # A few amounts in one unit, such as doses, are labels.
+        if len(units) == 1 and len(strays) >= FEWEST_SAMPLES and (unit := units.pop()):
+            bare = pc.replace_substring(table.columns[name], unit, "")
+            if not (parsed := _parse_numbers(name, bare, mark or _decimal_mark(strays)))[1]:
+                return parsed[0]
+        return _two_levels_or_words(table, name, options)
+    if botched := [cell for cell in strays if cell[0].isdigit()]:
+        table.unread[name] = botched[0]
     fates = {"read as missing": strays, "read as half a lower limit, or as an upper one": limits}
     for fate, cells in fates.items():
         if cells:
@@ -98,15 +111,17 @@ def _numbers_or_words(table: Table, name: str, mark: str | None, options: Readin
     return values
 
 
-def _two_levels_or_words(table: Table, name: str, spelled: set[str], options: Reading) -> Any:
+def _two_levels_or_words(table: Table, name: str, options: Reading) -> Any:
     """Any two words may be labels, so they are a series only if opposite, or asked for."""
     cells = pc.utf8_trim(pc.utf8_trim_whitespace(table.columns[name]), '"')
     words, lower = cells.to_numpy(), pc.utf8_lower(cells).to_numpy()
-    levels = list(_LEVELS.items())
-    if len(spelled) == 2 and any(match(one, [name]) for one in options.get("columns") or ()):
-        levels.append((max(spelled), min(spelled)))
+    counts = Counter(cell for cell in lower if cell not in MISSING)
+    levels = [pair.split("/") for pair in _OPPOSITES.split()]
+    if len(counts) == 2 and any(match(one, [name]) for one in options.get("columns") or ()):
+        levels.append([max(counts), min(counts)])
     for one, zero in levels:
-        if spelled - MISSING == {one, zero} or spelled in ({"true"}, {"false"}):
+        both = (counts[one] and counts[zero]) or one == "true"
+        if both and counts[one] + counts[zero] > (1 - _FEW_OTHERS) * counts.total():
             table.words[name] = words
             table.remarks[name] = f"{name}: {one!r} is read as 1, and {zero!r} as 0."
             return np.select([lower == one, lower == zero], [1.0, 0.0], np.nan)

@@ -1,5 +1,6 @@
 """The rows under a header, less comments, footers and further tables."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +14,9 @@ from whodrives.io.formats.frames import from_named
 from whodrives.io.formats.layout import Layout
 from whodrives.io.names import find
 from whodrives.io.table import Table, Text
+from whodrives.io.timegrid.zones import zone_in_heading
+
+_STATED_ZONE = re.compile(r"\b(?:time[ _]?zone|times are in)\b(.*)", re.IGNORECASE)
 
 
 class Body:
@@ -66,6 +70,8 @@ def to_table(source: str, body: Body, rows: list[Row], wanted: object, marks: se
         kept = pa.array(places, mask=np.isin(places, repeats))
         columns = [column.take(kept).fill_null("") for column in body.columns]
     table = from_named(source, list(zip(layout.names, columns, strict=True)))
+    titles = (_STATED_ZONE.search(" ".join(row)) for row in rows[: layout.header or 0])
+    table.zone = next((zone_in_heading(found[1]) for found in titles if found), "")
     above = sum(map(any, rows[: layout.start])) - (layout.header is not None)
     if len(tables) > 1:
         table.notes.append(f"Read table {chosen} of {len(tables)} in {source}; --sheet picks one.")

@@ -27,12 +27,13 @@ CLOCK = (
 
 # "gen 12" and "set 10" are labels, unless the rest of the column shows them to be months.
 _MONTH = rf"(?!(?:gen|mag|set|out)\b)(?:{'|'.join([*MONTHS, *MONTHS.values()])})[^\W\d]*\.?"
+_ORDINAL = "st|nd|rd|th"
 _DAY = (
-    r"\d{1,4}([-/.]) ?\d\d?\1 ?\d{1,4}|\d{4}[-/m:]\d\d?|\d\d?[-/]\d{4}|\d{8}(?=[ t]\d)"
+    r"\d{1,4}([-/.]) ?\d\d?\1 ?\d{1,4}|\d{4}(?:[-/:]|[- ]?m)\d\d?|\d\d?[-/]\d{4}|\d{8}(?=[ t]\d)"
     r"|0[1-9]\.(?:19|20)\d\d"
     r"|\d{4}[- :]?(?:q[1-4]|w\d\d)|(?:q[1-4]|[1-4]q)[-/ ']{0,2}(?:\d\d){1,2}"
-    rf"|(?:[a-z]{{3,9}},? )?(?:\d{{1,4}}\.?[-/ ]?)?{_MONTH}"
-    r"[-/ ]?(?:\d\d?(?:,? |[-/]))?\d{2,4}"
+    rf"|(?:[^\W\d]{{3,10}},? )?(?:\d{{1,4}}(?:\.|{_ORDINAL}| de)?[-/ ]?)?{_MONTH}(?: de)?"
+    rf"[-/ ]?(?:\d\d?(?:{_ORDINAL})?(?:,? |[-/]))?'?\d{{2,4}}"
     rf"|\d{{4}}[-/ ]?{_MONTH}(?:[-/ ]\d\d?)?"
 )
 _TIME = rf"(?:^|,?[ t_]+)(?:{CLOCK}|\d\d?\.\d\d\.\d\d)"
@@ -42,7 +43,7 @@ _SPACED = r"\d{1,3}(?:[ '\u2019]\d{3})+(?:[.,]\d+)?"
 _DIGITS = rf"\d*[.,]?\d+|\d+\.|{_GROUPED}|{_SPACED}"
 _NUMBER = re.compile(
     r"(?:[<>≤≥]=? ?)?[-+(]?[$€£¥]? ?-?"
-    rf"(?:(?:{_DIGITS})(?:[ed][-+]?\d+)?|inf|infinity) ?[%$€£]?[-)]?",
+    rf"(?:(?:{_DIGITS})(?:[ed][-+]?\d+)?|inf|infinity) ?[%$€£]?[-)]?\*?",
     re.IGNORECASE,
 )
 _LONGEST_VALUE = 60

@@ -28,6 +28,8 @@ Reader = Callable[[str, bytes, Reading], list[Table]]
 _COPIES = 5
 """Reading holds about this many times a file's size in memory."""
 _PIECE = 1 << 24
+_NO_MEMBER = re.compile(r"/$|^__MACOSX/")
+"""Folders, and what macOS adds to every archive."""
 _PREAMBLE = 1000
 """Lines of titles and comments, which do not count towards the limit on rows."""
 
@@ -93,7 +95,7 @@ def _read_zip(source: str, data: bytes, options: Reading) -> list[Table]:
     """Workbooks and .npz files are zip archives, and so are many downloads."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_memory(2 * sum(member.file_size for member in archive.infolist()), source)
-        members = [name for name in archive.namelist() if not name.endswith("/")]
+        members = [name for name in archive.namelist() if not _NO_MEMBER.search(name)]
         if all(name.endswith(".npy") for name in members):
             return binary.read_numpy(source, data, options)
         if len(members) == 1:

@@ -27,11 +27,14 @@ _ASK = "Give its zone, such as --timezone UTC, +09:00 or Europe/Berlin."
 
 
 def zone_in_heading(name: str) -> str:
-    """The zone in a heading such as "time_utc", "Date Time, GMT-04:00" or "time (Asia/Tokyo)"."""
+    """The one zone in a heading such as "utc_time", "Time, GMT-04:00" or "time (Asia/Tokyo)"."""
     known = "|".join(zone for zone in [*_OFFSETS, *_UNCLEAR] if len(zone) > 2)
-    found = re.search(rf"(?<![A-Z])((UTC|GMT) ?[+-][\d:]+|({known})(?=[)\]]?$))", name.upper())
+    # EST, WEST and WET are also words, so they count only at the end.
+    spelled = rf"(?:UTC|GMT) ?[+-][\d:]+|(?!(?:W?EST|WET)[ _])(?:{known})(?![A-Z])"
+    found = re.findall(rf"(?<![A-Z])(?:{spelled})", name.upper())
     places = (p for p in re.findall(r"\w+/[\w/-]+", name) if p in available_timezones())
-    return found[1] if found else next(places, "")
+    offsets = [zone for zone in found if _OFFSET.fullmatch(zone)]
+    return next(iter(offsets or (found if len(set(found)) == 1 else places)), "")
 
 
 def in_own_zone(
@@ -46,11 +49,12 @@ def in_own_zone(
     given = job.options.get("timezone")
     codes, names = pd.factorize(np.atleast_1d(stated))
     zones = [name if "/" in name else name.upper() for name in names]
-    if zones == [""] and not given:
-        return _without_clock_changes(source, times, records, job.notes)
-    vague = not given and "/" not in zones[0] and _offset(zones[0]) is None
-    if len(zones) == 1 and (zones[0] in _OFFSETS or vague):
-        return times, "UTC" if _offset(zones[0]) == 0 else zones[0]
+    # A heading may say CET over times that keep summer time too.
+    if len(zones) == 1 and (zones[0] in _OFFSETS or not (zones[0] or given)):
+        times, changed = _without_clock_changes(source, times, records, job.notes)
+        return times, changed or ("UTC" if _offset(zones[0]) == 0 else zones[0])
+    if len(zones) == 1 and not given and "/" not in zones[0] and _offset(zones[0]) is None:
+        return times, zones[0]
     settled = {zone: offset for (zone, other), offset in _SETTLED.items() if other in zones}
     utc = times
     for code, zone in enumerate(settled.get(zone, zone) for zone in zones):
@@ -67,8 +71,8 @@ def in_own_zone(
 def ahead_of_utc(source: str, zone: str | None) -> float:
     """The offset of a table that is to meet one in another zone."""
     if (offset := _offset("UTC" if zone is None else zone)) is None:
-        stated = f"{zone}, which is not that of the other data" if zone else "no zone"
-        raise InputError(f"The times in {source} have {stated}, but others have one. {_ASK}")
+        stated = f"are in {zone}, which may be any of several zones" if zone else "state no zone"
+        raise InputError(f"The times in {source} {stated}, unlike the other data. {_ASK}")
     return offset
 
 
