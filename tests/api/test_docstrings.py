@@ -21,7 +21,12 @@ SYSTEMS = (
     wd.systems.System.simulate,
     wd.systems.System.conditional_lyapunov,
 )
-EXAMPLES = FUNCTIONS | {one.__qualname__: one.__doc__ for one in SYSTEMS}
+MEASURES = {
+    name: one.__doc__
+    for name, one in PUBLIC.items()
+    if inspect.isclass(one) and issubclass(one, wd.Measure)
+}
+EXAMPLES = FUNCTIONS | MEASURES | {one.__qualname__: one.__doc__ for one in SYSTEMS}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -52,12 +57,12 @@ def test_whatever_a_function_returns_or_a_result_shows_is_of_a_public_type():
 
 def test_the_bibliography_holds_what_is_cited_and_no_more():
     """A work is known by its first author and its year."""
-    linked = "".join([*FUNCTIONS.values(), *(p.read_text("utf-8") for p in DOCS.glob("*.md"))])
+    linked = "".join([*EXAMPLES.values(), *(p.read_text("utf-8") for p in DOCS.glob("*.md"))])
     link = r"\[([^\],(]+?)(?:,| and | et al| \(| (?=\d))[^\]]*?(\d{4}|undated)\)?\]\(bibliography"
     cited = re.findall(link, " ".join(linked.split()))
     sentences = " ".join(text for text in vars(methods).values() if isinstance(text, str))
     cited += re.findall(r"(\w+)(?: et al\.| and \w+)?,? (\d{4}|undated)\)", sentences)
-    listed = re.findall(r"^- ([\w ]+),[^(]*\((\w+)\)\.", BIBLIOGRAPHY, re.MULTILINE)
+    listed = re.findall(r"^- ([\w -]+),[^(]*\((\w+)\)\.", BIBLIOGRAPHY, re.MULTILINE)
     assert sorted(set(cited)) == sorted(listed)
 
 

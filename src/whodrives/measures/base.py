@@ -22,6 +22,15 @@ class Measure(ABC):
     A measure implements `score`, on the two series' states at the same times. Whatever depends on
     one series alone it keeps in that series' `States`, where surrogates, lags and other partners
     find it again. It may replace the batch forms with faster ones that give the same numbers.
+
+    Examples:
+        >>> import numpy as np, whodrives as wd
+        >>> class Correlation(wd.Measure):
+        ...     def score(self, driver, response):
+        ...         return float(np.corrcoef(driver.newest, response.newest)[0, 1])
+        >>> x, noise = np.random.default_rng(0).normal(size=(2, 500))
+        >>> wd.lag_scan(x, np.roll(x, 3) + noise, measure=Correlation()).best_lag
+        -3
     """
 
     embeds_driver: ClassVar[bool] = True

@@ -30,6 +30,17 @@ class Continuity(Measure):
         radius: of the ball, as a fraction of the diagonal of the driver's attractor.
         share_of: p is a share of the "eligible" rows, those outside the Theiler window, or, as
             printed, of "all" rows.
+
+    Examples:
+        >>> import whodrives as wd
+        >>> pair = wd.systems.get("henon-0.3-0.3").simulate(coupling=0.4, n=1000)
+        >>> x, y, measure = pair.driver, pair.response, wd.Continuity()
+        >>> wd.coupling(x, y, measure=measure).value > wd.coupling(y, x, measure=measure).value
+        True
+
+    References:
+        - [Nichkawde (undated)](bibliography.md)
+        - [Pecora et al. (1995)](bibliography.md)
     """
 
     radius: float = 0.05

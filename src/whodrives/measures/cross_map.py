@@ -35,6 +35,17 @@ class CrossMap(Measure):
         library: "all" rows outside the Theiler window; or "sliding", as in the appendix of
             Krakovská et al. (2015): each row of the second half is estimated from the half
             record before it.
+
+    Examples:
+        >>> import whodrives as wd
+        >>> pair = wd.systems.get("henon-0.3-0.3").simulate(coupling=0.4, n=1000)
+        >>> x, y, measure = pair.driver, pair.response, wd.CrossMap()
+        >>> wd.coupling(x, y, measure=measure).value > wd.coupling(y, x, measure=measure).value
+        True
+
+    References:
+        - [Sugihara et al. (2012)](bibliography.md)
+        - [Krakovská et al. (2015)](bibliography.md)
     """
 
     statistic: Literal["skill", "error"] = "skill"

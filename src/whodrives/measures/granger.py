@@ -28,6 +28,16 @@ class Granger(Measure):
     Args:
         order: how many steps of both pasts to use; by default the order with the least BIC.
         max_order: the highest order to try.
+
+    Examples:
+        >>> import numpy as np, whodrives as wd
+        >>> x, noise = np.random.default_rng(0).normal(size=(2, 5000))
+        >>> y = np.roll(x, 1) + noise  # The driver halves the error, and ln 2 is 0.69.
+        >>> round(wd.coupling(x, y, measure=wd.Granger(order=1)).value, 1)
+        0.7
+
+    References:
+        - [Granger (1969)](bibliography.md)
     """
 
     order: int | None = None

@@ -36,6 +36,17 @@ class Interdependence(Measure):
         neighbors: k; by default the response's dimension plus one.
         squared: False takes plain distances, as the paper's appendix does, in quadratic time.
         clip: whether a negative M is reported as 0.
+
+    Examples:
+        >>> import whodrives as wd
+        >>> pair = wd.systems.get("henon-0.3-0.3").simulate(coupling=0.4, n=1000)
+        >>> x, y, measure = pair.driver, pair.response, wd.Interdependence("L", neighbors=5)
+        >>> wd.coupling(x, y, measure=measure).value > wd.coupling(y, x, measure=measure).value
+        True
+
+    References:
+        - [Arnhold et al. (1999)](bibliography.md)
+        - [Chicharro and Andrzejak (2009)](bibliography.md)
     """
 
     kind: str = "L"

@@ -24,6 +24,17 @@ class PredictionGain(PredictiveMeasure):
     Both forecasts go one step ahead from the delay vectors, by Gaussian-process regression, and
     each block of eight times is forecast by a fit to the others. So the gain is about 0, or a
     little below, when the driver adds nothing. The Theiler window plays no part.
+
+    Examples:
+        >>> import numpy as np, whodrives as wd
+        >>> x, noise = np.random.default_rng(0).normal(size=(2, 500))
+        >>> y = np.roll(x, 1) ** 2 + 0.5 * noise  # A curved link, which a straight line misses.
+        >>> measures = wd.PredictionGain(), wd.Granger()
+        >>> [wd.coupling(x, y, measure=measure).value > 1 for measure in measures]
+        [True, False]
+
+    References:
+        - [Rasmussen and Williams (2006)](bibliography.md)
     """
 
     @property

@@ -25,6 +25,18 @@ class TransferEntropy(PredictiveMeasure):
 
     Args:
         neighbors: k.
+
+    Examples:
+        >>> import numpy as np, whodrives as wd
+        >>> x, noise = np.random.default_rng(0).normal(size=(2, 5000))
+        >>> y = np.roll(x, 1) + noise  # It passes on ln 2 / 2 = 0.35 nats.
+        >>> found = wd.coupling(x, y, measure=wd.TransferEntropy(), embedding=wd.Embedding([0]))
+        >>> abs(found.value - 0.35) < 0.05
+        True
+
+    References:
+        - [Schreiber (2000)](bibliography.md)
+        - [Frenzel and Pompe (2007)](bibliography.md)
     """
 
     neighbors: int = 4

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from importlib.resources import files
 
-_ENTRY = re.compile(r"^- (([\w ]+),[^(]*\((\w+)\)\..*(?:\n  .*)*)", re.MULTILINE)
+_ENTRY = re.compile(r"^- (([\w -]+),[^(]*\((\w+)\)\..*(?:\n  .*)*)", re.MULTILINE)
 
 
 def references(text: str) -> list[str]:
