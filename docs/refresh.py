@@ -13,7 +13,7 @@ import whodrives as wd
 from whodrives import plot
 from whodrives.demo import demo_table
 from whodrives.plot.canvas import painter_of, resize, split
-from whodrives.report.page import make_sections
+from whodrives.report.contents import make_sections
 
 DOCS = Path(__file__).parent
 

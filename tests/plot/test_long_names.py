@@ -7,7 +7,7 @@ from matplotlib.text import Text
 
 import whodrives as wd
 from whodrives import plot
-from whodrives.report.page import make_sections
+from whodrives.report.contents import make_sections
 from whodrives.wording import folded
 
 NAMES = [

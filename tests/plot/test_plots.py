@@ -127,3 +127,10 @@ def test_the_same_figure_is_the_same_file(named, tmp_path, kind):
     for path in paths:
         plot.save(wd.lag_scan(*named), path)
     assert paths[0].read_bytes() == paths[1].read_bytes()
+
+
+def test_an_arrow_within_the_step_is_labelled_with_the_test_that_found_it():
+    x, noise = np.random.default_rng(0).normal(size=(2, 500))
+    found = wd.direction(x, x + noise, inputs="x")
+    assert found.forward.pvalue > found.alpha
+    assert any(text.get_text().endswith("under 1 step, p < 0.0001") for text in found.plot().texts)

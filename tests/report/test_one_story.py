@@ -11,7 +11,7 @@ from whodrives import plot
 from whodrives.causal.answers import wording
 from whodrives.report import brief, classics, findings, panels
 from whodrives.report.agreement import compare
-from whodrives.report.page import make_sections
+from whodrives.report.contents import make_sections
 from whodrives.wording import p_value
 
 

@@ -108,7 +108,7 @@ def test_a_long_series_keeps_its_spikes_in_a_small_figure():
 
 
 def test_a_wide_table_is_varied_only_on_request(monkeypatch, tmp_path, chain):
-    monkeypatch.setattr("whodrives.report.page.MOST_VARIED", 3)
+    monkeypatch.setattr("whodrives.report.contents.MOST_VARIED", 3)
     for robust in False, True:
         wd.write_report(wd.analyze(chain, robust=robust), tmp_path / "out.html")
         assert ("Give <code>--robust" in (tmp_path / "out.html").read_text("utf-8")) != robust

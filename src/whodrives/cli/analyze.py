@@ -84,7 +84,8 @@ def _save(
         write_graph(result.to_networkx(), graph)
         terminal.show_notes([f"Wrote {graph}."])
     if report or output.figures:
-        from whodrives.report.page import make_sections, with_robustness, write_page
+        from whodrives.report.contents import make_sections, with_robustness
+        from whodrives.report.page import write_page
 
         checked = with_robustness(result, workers) if report else result
         sections = make_sections(checked, workers)

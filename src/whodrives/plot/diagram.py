@@ -20,13 +20,11 @@ from whodrives.causal.answers.network import Link
 from whodrives.causal.answers.wording import SIGNS
 from whodrives.causal.graph import connected
 from whodrives.plot.layers import Layers, layers
-from whodrives.plot.style import BACKWARD, FORWARD, GREY, INK, NEUTRAL
+from whodrives.plot.style import GREY, NEUTRAL, SIGN_COLORS
 from whodrives.wording import folded, printable
 
 KINDS = {
-    "raises": FORWARD,
-    "lowers": BACKWARD,
-    "no one sign": INK,
+    **{SIGNS[sign]: color for sign, color in SIGN_COLORS.items()},
     "synchronized": NEUTRAL[0],
     "direction unclear": GREY,
 }

@@ -14,14 +14,12 @@ from whodrives.causal.answers.network import Network
 from whodrives.plot.canvas import COLUMN, PAGE_WIDTH, draws, resize
 from whodrives.plot.diagram import FONT, KINDS, Box, Edge, diagram, surest
 from whodrives.plot.matrices import matrix
-from whodrives.plot.style import DASHES, FORWARD, GREY, INK
+from whodrives.plot.style import DASHES, FORWARD, GREY, INK, SMALLEST_TYPE
 from whodrives.plot.text import literal
 from whodrives.wording import share
 
 MOST_NODES = 60
 _MOST_EDGES, _MOST_IN_MATRIX = 150, 600
-_SMALLEST_TYPE = 6
-"""Points. Rather than go below it, a graph grows beyond the page."""
 _LARGEST_TYPE = 9
 
 
@@ -31,7 +29,7 @@ def graph(result: Network, ax: Axes) -> None:
     direct = [pair for pair in result.pairs if pair.direct]
     drawn = diagram(*surest(result.names, direct, MOST_NODES, _MOST_EDGES))
     extent = np.array([drawn.width, drawn.height])
-    points = np.clip(72 * (PAGE_WIDTH - 0.2) / drawn.width * FONT, _SMALLEST_TYPE, _LARGEST_TYPE)
+    points = np.clip(72 * (PAGE_WIDTH - 0.2) / drawn.width * FONT, SMALLEST_TYPE, _LARGEST_TYPE)
     width, height = extent * points / FONT / 72
     resized = resize(ax, max(width + 0.2, COLUMN[0]), height + 0.7)
     # Axes that the user made have a size of their own.

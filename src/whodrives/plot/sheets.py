@@ -9,15 +9,15 @@ from functools import partial
 
 from whodrives.causal.answers.network import Link
 from whodrives.plot.diagram import FONT, Diagram, diagram
+from whodrives.plot.style import SMALLEST_TYPE
 
-_SMALLEST_TYPE = 6
 _PAGE = (500, 600)
 """The points that A4 and letter paper leave for a drawing, across and down."""
 
 
 def fits(drawn: Diagram) -> bool:
     """Whether its names can be read on one page."""
-    scale = _SMALLEST_TYPE / FONT
+    scale = SMALLEST_TYPE / FONT
     return drawn.width * scale <= _PAGE[0] and drawn.height * scale <= _PAGE[1]
 
 

@@ -31,7 +31,11 @@ VERDICT_COLORS = {
     "unclear": "#eadb8f",
     "none": "#e9ebee",
 }
+SIGN_COLORS = {1: FORWARD, -1: BACKWARD, 0: INK}
+SIGN_MARKERS = {1: "^", -1: "v", 0: "o"}
 DASHES = (0, (3, 2))
+SMALLEST_TYPE = 6
+"""Points. Rather than go below it, a graph grows beyond the page, or is printed in parts."""
 _MOST_DOTS = 45
 
 _SETTINGS: dict[Any, Any] = {
@@ -135,6 +139,11 @@ def mark(ax: Axes, x: float, y: float, color: str = INK) -> None:
 def whole_ticks(axis: Axis) -> None:
     """Tick only whole numbers."""
     axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def percent_ticks(axis: Axis) -> None:
+    """Label shares as percentages."""
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
 
 
 def time_label(ax: Axes, label: str, step: Step) -> None:

@@ -54,8 +54,8 @@ def arrows(result: Direction, ax: Axes) -> None:
     for place, side, name, other in (0.27, "right", x, y), (0.73, "left", y, x):
         style: dict[str, Any] = {"color": color_of(name, other), "size": 11, "weight": "bold"}
         ax.text(place, 0, literal(name, _NAME_LETTERS), ha=side, va="center", **style)
-    _arrow(ax, result.forward, 1)
-    _arrow(ax, result.backward, -1)
+    _arrow(ax, result.forward, 1, result.same_step_pvalue)
+    _arrow(ax, result.backward, -1, result.same_step_pvalue)
     ax.text(0.5, 0, _BETWEEN.get(result.verdict, ""), ha="center", va="center", color=INK)
     # Half the width, from the room that the names need.
     half = 0.26 + 0.019 * min(max(map(cell_len, result.names)), _NAME_LETTERS)
@@ -131,7 +131,7 @@ def _delays_worth_showing(result: Direction) -> int:
     return max([last, *reported]) + 1 + _LAGS_BEYOND
 
 
-def _arrow(ax: Axes, arrow: Arrow, side: int) -> None:
+def _arrow(ax: Axes, arrow: Arrow, side: int, same_step: float) -> None:
     color = color_of(arrow.driver, arrow.response) if arrow.accepted else GREY
     start, end = ((x, 0.12 * side) for x in _ENDS[::side])
     shape: dict[str, Any] = {
@@ -144,7 +144,9 @@ def _arrow(ax: Axes, arrow: Arrow, side: int) -> None:
     else:
         shape["arrowstyle"] = "-"
         ax.add_artist(FancyArrowPatch(start, end, lw=0.9, linestyle=(0, (1, 2.5)), **shape))
-    label = f"{arrow.delay_text}, p {p_value(arrow.pvalue, relation=True)}"
+    # The test of the driver's past says nothing of an arrow that acts within the step.
+    p = np.fmin(arrow.pvalue, same_step) if arrow.delay and not arrow.delay[0] else arrow.pvalue
+    label = f"{arrow.delay_text}, p {p_value(p, relation=True)}"
     size = f"{arrow.slope:+.3g} per unit" if arrow.sign else "no one sign"
     if arrow.accepted:
         ax.text(0.5, 0.74 * side, f"{size}\n{label}", ha="center", va="center", color=color)

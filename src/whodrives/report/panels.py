@@ -1,4 +1,4 @@
-"""The sections of the report, each of which shows what the verdict's own run found."""
+"""The sections on a pair or a network, each of which shows what the verdict's own run found."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from whodrives.causal.answers.network import Network
 from whodrives.causal.answers.notes import NOTABLE
 from whodrives.causal.answers.wording import describe_account, is_settled
 from whodrives.causal.effects.course import Course
-from whodrives.plot import studies, verdicts
+from whodrives.plot import verdicts
 from whodrives.plot.matrices import MOST_NAMED
 from whodrives.plot.networks import MOST_NODES, link_matrix
 from whodrives.plot.series import traces, windows_in_time
@@ -25,12 +25,10 @@ from whodrives.report import brief
 from whodrives.report.findings import evidence, followed
 from whodrives.report.sections import Listing, Panel, Section
 from whodrives.series.record import Record, Step
-from whodrives.studies.field import Field
-from whodrives.studies.study import Study
 from whodrives.wording import figure, interval, listing, p_value, share
 
 _MOST_TRACES = 8
-_HOW_MUCH = "How much, and how soon?"
+HOW_MUCH = "How much, and how soon?"
 _KINDS_OF_EVIDENCE = (
     "Lag scan, Granger test, prediction gain: how surely, how much and how soon each past tells of "
     "the other series. Time reversal: whether the lead turns round when time does. Instruments: "
@@ -43,8 +41,8 @@ _KINDS_OF_EVIDENCE = (
 
 def action_section(analysis: Analysis, verdict: Direction) -> Section:
     """The response to each arrow, and the evidence at each delay."""
-    panels = _responses(verdict)
-    heading = _HOW_MUCH if panels else "Does either lead?"
+    panels = responses(verdict)
+    heading = HOW_MUCH if panels else "Does either lead?"
     wide = len(panels) != 1
     subject = partial(verdicts.evidence_by_delay, verdict, wide=wide)
     panels.append(Panel("delays", subject, "Evidence by delay.", _on_delays(verdict), wide))
@@ -55,7 +53,8 @@ def action_section(analysis: Analysis, verdict: Direction) -> Section:
     return Section(heading, panels)
 
 
-def _responses(verdict: Direction) -> list[Panel]:
+def responses(verdict: Direction) -> list[Panel]:
+    """The course of each arrow."""
     courses = [(arrow, arrow.course) for arrow in verdict.arrows if arrow.course]
     return [
         Panel(
@@ -185,42 +184,6 @@ def network_sections(analysis: Analysis, network: Network) -> Iterator[Section]:
     title = "As read." if shown == len(analysis.series) else f"The first {shown}, as read."
     subject = partial(traces, record, [INK] * shown)
     yield Section("The series", [Panel("series", subject, title, _gaps(record), wide=True)])
-
-
-def study_sections(study: Study) -> Iterator[Section]:
-    """The population's response, the responses by condition, and the subjects' verdicts."""
-    finding = study.finding
-    if study.population and isinstance(finding, Direction) and (panels := _responses(finding)):
-        yield Section(_HOW_MUCH, panels)
-    if study.differences:
-        caption = (
-            "The response to one step of a driver that is one unit higher, with 95% intervals."
-        )
-        if len(study.differences) > studies.MOST_DIFFERENCES:
-            caption += " These are the links with the least p."
-        subject = partial(studies.conditions, study)
-        panel = Panel("conditions", subject, "By delay.", caption, wide=True)
-        yield Section(f"Does it differ by {study.by}?", [panel])
-    if study.population:
-        caption = "How many have each verdict."
-        if len(study.population) > studies.MOST_PAIRS:
-            caption += " These are the pairs that most of them link."
-        panel = Panel("subjects", partial(studies.votes, study), "The subjects.", caption)
-        yield Section("Do the subjects agree?", [panel])
-
-
-def field_section(field: Field) -> Section:
-    """The maps, if the field has few enough dimensions."""
-    if sum(size > 1 for size in field.cells.shape) > 2:
-        said = f"A map has two dimensions, and this field has {listing(field.dims)}."
-        return Section("Where?", text=f"{said} Save the results on the grid with --netcdf.")
-    caption = (
-        f"The slope is the change in {field.variable} for one unit more of {field.index}: over the "
-        "delay where the index leads, and otherwise within the step. The delay is that of the "
-        f"likelier way. Light grey cells have no link (q above {field.alpha:g}), and dark ones too "
-        "few data."
-    )
-    return Section("Where?", [Panel("maps", field, "The maps.", caption)])
 
 
 def _gaps(record: Record) -> str:
