@@ -74,3 +74,13 @@ def test_a_sparse_column_costs_another_pair_nothing(table):
     driven = table.assign(y=table.y + table.x.shift(2))
     found = [(pair["x"], pair["y"], pair["verdict"]) for pair in analyze(driven).pairs]
     assert ("x", "y", "x->y") in found
+
+
+@pytest.mark.parametrize(("pair", "third"), [("B", "MS"), ("D", "B")])
+def test_trading_days_may_be_the_finer_or_the_coarser_step(pair, third):
+    rng = np.random.default_rng(0)
+    days, others = (pd.date_range("2015", "2019", freq=step) for step in (pair, third))
+    x, noise = rng.normal(size=(2, len(days)))
+    table = pd.DataFrame({"x": x, "y": np.roll(x, 1) + noise}, days)
+    pairs = analyze([table, pd.Series(rng.normal(size=len(others)), others, name="z")]).pairs
+    assert [one["verdict"] for one in pairs if "z" not in one.values()] == ["x->y"]

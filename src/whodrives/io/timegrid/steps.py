@@ -39,8 +39,9 @@ def unit_named(word: str) -> str | None:
 
 
 def parse_every(every: str | float, unit: str | None) -> float:
-    """The step `every` in a time column's `unit`, which is None for dates."""
-    found = re.fullmatch(r"(\d*\.?\d+(?:e[-+]?\d+)?)? ?([a-z]*)", str(every).strip().lower())
+    """The step `every` in a `unit`, which is None for dates. A trading day counts as a day."""
+    text, unit = str(every).strip().lower(), unit and unit.removeprefix("trading ")
+    found = re.fullmatch(r"(\d*\.?\d+(?:e[-+]?\d+)?)? ?(?:trading )?([a-z]*)", text)
     size, word = (float(found[1] or 1), found[2]) if found else (0, "")
     given = unit_named(word)
     if not 0 < size < 1e15 or (given is None and (word or unit is None or every == "")):
