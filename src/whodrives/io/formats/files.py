@@ -12,6 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from pyarrow import ArrowInvalid
+
 from whodrives.errors import InputError
 from whodrives.io.formats import binary
 from whodrives.io.formats.labelled import read_netcdf
@@ -85,6 +87,8 @@ def _read_bytes(source: str, data: memoryview, options: Reading) -> list[Table]:
         return [read_text(source, data, options)]
     except UnicodeError:
         raise InputError(f"{source} is damaged or cut off mid-letter. Save it again.") from None
+    except ArrowInvalid:
+        raise InputError(f'{source} has a quotation mark (") that is never closed.') from None
 
 
 def _unpacking(opener: Callable[..., Any]) -> Reader:

@@ -1,9 +1,9 @@
-"""Delimited and space-aligned text to a table. Its top shows the layout; Arrow parses the data."""
+"""Delimited and space-aligned text to a table. Its top shows the layout of the rest."""
 
-import csv
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from whodrives.io.formats.cells import COMMENT, VALUES, Row, is_comment, kind_of
 from whodrives.io.formats.layout import LOOKED_AT, Layout, find_layout
 from whodrives.io.limits import check_shape
 from whodrives.io.options import Reading
-from whodrives.io.table import Table
+from whodrives.io.table import Table, Text
 
 _SPACES = " "
 """The separator that stands for any run of spaces and tabs."""
@@ -31,6 +31,8 @@ _NOT_TEXT = re.compile(rb"(?:[^\x00-\x08\x0e-\x19]{0,200}+[\x00-\x08\x0e-\x19]){
 _MAY_HOLD_DATA = re.compile(rf"(?!{COMMENT.pattern})\D*\d")
 _BLOCK, _PER_COLUMN = 1 << 19, 1 << 11
 """Arrow parses so many bytes at a time, and more for each column, since a row must fit."""
+_LINE_END = "\x1e"
+"""ASCII's record separator, which no table holds."""
 Extents = list[tuple[int, int]]
 """Where on a line each column starts and ends."""
 
@@ -41,7 +43,7 @@ _MEASURED_ROWS = 50
 
 
 def read_text(source: str, data: memoryview, options: Reading) -> Table:
-    """The table in the bytes of a text file."""
+    """The table in the bytes of a text file. An open quotation raises `ArrowInvalid`."""
     if np.asarray(data).max() > 0x7F:  # Arrow takes UTF-8, which ASCII already is.
         data = memoryview(guess_bytes(bytes(data))[0].lstrip("\ufeff").encode())
     while data and data[-1] == 0x1A:  # DOS marked the end of a file.
@@ -53,28 +55,25 @@ def read_text(source: str, data: memoryview, options: Reading) -> Table:
     raw = top[0].splitlines(keepends=True)
     lines = [line.decode().rstrip("\r\n") for line in raw]
     separator = _find_separator(lines, options.get("decimal"))
-    try:
-        rows, starts = _split(lines, separator)
-        extents = _align_headings(rows, lines) if separator == _SPACES else []
-        if not (layout := find_layout(rows, exact=separator == _SPACES)):
-            _check_quotes(data, rows[-1])
-            raise InputError(
-                f"{source} has no rows of numbers. Give a series per column, separated by commas, "
-                "semicolons, tabs, bars or spaces."
-            )
-        check_shape(source, 1, len(layout.names))
-        rest = pa.py_buffer(data).slice(sum(map(len, raw[: starts[layout.start]])))
-        # In a lone column, a spreadsheet saves a missing value as a blank line.
-        below = rows[layout.start :]
-        gaps = len(layout.names) == 1 and 3 * below.count([]) < len(below)
-        # R puts a single space between its cells, and quotes those that hold one.
-        if separator == _SPACES and ('"' not in marks or re.search(rb"\t|  |^ | $", top[0], re.M)):
-            body = _parse_aligned(rest, extents, layout, gaps)
-        else:
-            body = _parse(rest, separator, layout, gaps, quoted='"' in marks)
-        _check_quotes(data, body.row(len(body) - 1))
-    except (csv.Error, pa.ArrowInvalid):
-        raise InputError(f'{source} has a quotation mark (") that is never closed.') from None
+    rows, starts = _split(lines, separator)
+    extents = _align_headings(rows, lines) if separator == _SPACES else []
+    if not (layout := find_layout(rows, exact=separator == _SPACES)):
+        _check_quotes(data, rows[-1])
+        raise InputError(
+            f"{source} has no rows of numbers. Give a series per column, separated by commas, "
+            "semicolons, tabs, bars or spaces."
+        )
+    check_shape(source, 1, len(layout.names))
+    rest = pa.py_buffer(data).slice(sum(map(len, raw[: starts[layout.start]])))
+    # In a lone column, a spreadsheet saves a missing value as a blank line.
+    below = rows[layout.start :]
+    gaps = len(layout.names) == 1 and 3 * below.count([]) < len(below)
+    # R puts a single space between its cells, and quotes those that hold one.
+    if separator == _SPACES and ('"' not in marks or re.search(rb"\t|  |^ | $", top[0], re.M)):
+        body = _parse_aligned(rest, extents, layout, gaps)
+    else:
+        body = _parse_delimited(rest, separator, layout, gaps, quoted='"' in marks)
+    _check_quotes(data, body.row(len(body) - 1))
     if separator == "," and "decimal" not in options and layout.header is not None:
         header, first = rows[layout.header], rows[layout.start]
         if len(header) == 1 and re.fullmatch(r"[^.,]*,\d+", ",".join(first)):
@@ -91,10 +90,11 @@ def _find_separator(lines: list[str], decimal: str | None) -> str:
     """The separator that makes numbers and dates of the most text, in rows of one width."""
     data = list(filter(_MAY_HOLD_DATA.match, lines))
     sample = [data[i][: 50 * LOOKED_AT] for i in spread(len(data), 12)]
+    closed = [line.replace('"', "") if line.count('"') % 2 else line for line in sample]
 
     def explained(separator: str) -> int:
         by_width: Counter[int] = Counter()
-        for row in (_split([line], separator)[0][0][:LOOKED_AT] for line in sample):
+        for row in (whole[:LOOKED_AT] for whole in _split(closed, separator)[0]):
             if len(row) > 1 or separator == _SPACES:
                 by_width[len(row)] += sum(len(c.strip()) + 1 for c in row if kind_of(c) in VALUES)
         return max(by_width.values(), default=0)
@@ -109,52 +109,62 @@ def _find_separator(lines: list[str], decimal: str | None) -> str:
     return max(candidates, key=explained)
 
 
+def _parse(data: Any, width: int, **dialect: Any) -> list[Text]:
+    """The columns of CSV. Only a single thread knows the number of a row of another width."""
+    names, threads = [str(n) for n in range(width)], "invalid_row_handler" not in dialect
+    block = _BLOCK + _PER_COLUMN * width
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(use_threads=threads, block_size=block, column_names=names),
+        pyarrow.csv.ParseOptions(**dialect),
+        pyarrow.csv.ConvertOptions(
+            check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+        ),
+    ).columns
+
+
 def _split(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
-    """A few lines as rows of any width, and the line on which each row starts."""
-    if separator == _SPACES:
+    """Lines as rows of any width, and the line on which each row starts.
+
+    Arrow wants rows of one width, so it is given each cell on a line of its own.
+    """
+    if separator == _SPACES or not lines:
         return list(map(_split_line, lines)), list(range(len(lines)))
     # A lone quotation mark in a comment must not swallow the lines below it.
     tidy = (line.replace('"', "") if line[:1] in "#%" else line for line in lines)
-    ended = (line + "\n" if line.strip() else "" for line in tidy)
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
-    rows, ends = zip(*((row, reader.line_num) for row in reader), strict=True)
-    return list(rows), [0, *ends]
+    text = "".join(f"{line if line.strip() else ''}\r{_LINE_END}\r" for line in tidy)
+    data = re.sub('\r +"', '\r"', text.replace(separator, "\r")).encode()
+    (cells,) = _parse(
+        data, 1, delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+    )
+    spans = pc.count_substring(cells, _LINE_END).to_numpy().cumsum()
+    ends = spans[pc.equal(cells, _LINE_END).to_numpy()]
+    cells = pc.replace_substring(pc.utf8_ltrim(cells, " "), f"\r{_LINE_END}\r", "\n")
+    cells = pc.replace_substring(cells, "\r", separator).to_pylist()
+    rows = (list(row) for end, row in groupby(cells, _LINE_END.__eq__) if not end)
+    return [[] if row == [""] else row for row in rows], [0, *ends]
 
 
-def _parse(data: pa.Buffer, separator: str, layout: Layout, gaps: bool, quoted: bool) -> Body:
-    odd: dict[int, Row] = {}
+def _parse_delimited(data: Any, separator: str, layout: Layout, gaps: bool, quoted: bool) -> Body:
+    dialect = {"delimiter": separator, "newlines_in_values": quoted, "ignore_empty_lines": not gaps}
+    with suppress(pa.ArrowInvalid):
+        return Body(_parse(data, layout.pattern.width, **dialect), {}, layout)
+    odd: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
-        odd[row.number - 1] = _split([row.text], separator)[0][0]
+        odd[row.number - 1] = row.text
         return "skip"
 
-    def parse(handler: Any) -> Body:
-        names = [str(n) for n in range(layout.pattern.width)]
-        block = _BLOCK + _PER_COLUMN * len(names)
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(use_threads=not handler, block_size=block, column_names=names),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=quoted,
-                ignore_empty_lines=not gaps,
-                invalid_row_handler=handler,
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
-            ),
-        )
-        return Body(table.columns, odd, layout)
-
-    with suppress(pa.ArrowInvalid):
-        return parse(None)
-    return parse(set_aside)  # Only a single thread knows the number of a row of another width.
+    columns = _parse(data, layout.pattern.width, **dialect, invalid_row_handler=set_aside)
+    if len(rows := _split(list(odd.values()), separator)[0]) != len(odd):
+        raise pa.ArrowInvalid
+    return Body(columns, dict(zip(odd, rows, strict=True)), layout)
 
 
 def _check_quotes(data: memoryview, last_row: Row) -> None:
     """An open quotation runs to the end of the file."""
     if any(re.search(r"[\r\n].", cell) for cell in last_row) and bytes(data).count(b'"') % 2:
-        raise csv.Error
+        raise pa.ArrowInvalid
 
 
 def _split_line(line: str) -> Row:
