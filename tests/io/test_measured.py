@@ -359,3 +359,29 @@ def test_a_stale_driver_that_its_response_foresees_is_no_setting(delay, noise):
         x, read = red(rng, 0.97), irregular(rng, 1, 14)
         y = signal.lfilter([0.5], [1, -0.5], np.roll(x, delay)) + noise * red(rng, 0)
         np.testing.assert_array_equal(erased(pd.Series(x).where(read).ffill(), y), ~read)
+
+
+@pytest.mark.parametrize(("memory", "size", "digits"), [(0.7, 1, 1), (0.95, 1, 1), (0.7, 10, 0)])
+def test_lines_that_two_series_share_show_through_coarse_rounding(memory, size, digits):
+    found = []
+    for rng in map(np.random.default_rng, range(10)):
+        out = (T % 90 >= 40) & (T % 90 < 40 + rng.integers(20, 40, 10)[T // 90])
+        x, y = (
+            pd.Series(50 + size * red(rng, memory))
+            .round(digits)
+            .mask(out)
+            .interpolate()
+            .round(digits)
+            for _ in "xy"
+        )
+        gaps = erased(x, y)
+        found.append(gaps[out].mean())
+        assert gaps[~out].mean() < 0.03
+    assert np.mean(found) > 0.75  # A line that hardly rises is not told from a quiet spell.
+
+
+@pytest.mark.parametrize("kind", REAL)
+def test_two_gauges_of_one_real_quantity_are_left_alone(kind):
+    for rng in map(np.random.default_rng, range(10)):
+        x = REAL[kind](rng)
+        assert not erased(x, x).any()

@@ -53,6 +53,12 @@ _NEIGHBORS = 10
 """The steps on each side of a run that show how the series moves there."""
 _MOST_STILL = 0.2
 """Where more of those steps are flat or straight too, runs are the series' own habit."""
+_MOST_STILL_IF_SHARED = 0.4
+"""Runs that several series share need less contrast, and so show through coarser rounding."""
+_STRAY = 2
+"""So many readings at each end of a line may lie on it by chance."""
+_MOSTLY = 0.7
+"""Two runs are one outage if this share of one lies in the other; chance lengthens each."""
 _CHANCE = 1e-4
 """How often a series may make a run by chance that is taken for an outage."""
 _FEWEST_FILLS = 0.1
@@ -100,10 +106,18 @@ class _Runs:
     @cached_property
     def resting(self) -> Bools:
         """The runs at a level that the signal often holds: no rain, or a motor's top speed."""
+        return self._recurring(np.ones(len(self.spans), dtype=bool))
+
+    @cached_property
+    def outages(self) -> Bools:
+        """The runs that are too long for chance, at a level that few such runs have."""
+        return (long := self.improbable(_MOST_STILL)) & ~self._recurring(long)
+
+    def _recurring(self, among: Bools) -> Bools:
         levels = self.signal[self.spans[:, 0]]
         levels = np.round(levels / (2 * self.tolerance)) if self.tolerance else levels
-        _, level, counts = np.unique(levels, return_inverse=True, return_counts=True)
-        return counts[level] > max(_FEW_RUNS, len(levels) / _FEWEST_LEVELS)
+        _, level = np.unique(levels, return_inverse=True)
+        return np.bincount(level, among)[level] > max(_FEW_RUNS, among.sum() / _FEWEST_LEVELS)
 
     def kinks(self, reach: int) -> Floats:
         """The lesser of the largest moves within `reach` before and after each run."""
@@ -126,7 +140,7 @@ class _Runs:
         """Whether these runs are too many to come from rounding."""
         return self.share(among) > max(_FEWEST_FILLS, _BEYOND_ROUNDING * self.coincidence)
 
-    def improbable(self) -> Bools:
+    def improbable(self, most_still: float) -> Bools:
         """The runs that are too long for a signal that moves as this one does beside them."""
         first, last = self.spans.T
         edges = np.array([first - _NEIGHBORS, first, last, last + _NEIGHBORS])
@@ -137,7 +151,7 @@ class _Runs:
         )
         habit = np.maximum((still + 1) / (still + moving + 1), self.coincidence)
         rare = len(self.moves) * habit ** (last - first) < _CHANCE
-        return rare & (habit <= _MOST_STILL) & (last - first + 1 >= _SHORTEST_OUTAGE)
+        return rare & (habit <= most_still) & (last - first + 1 >= _SHORTEST_OUTAGE)
 
 
 def find_fills(
@@ -148,11 +162,16 @@ def find_fills(
     rests = {i: _abrupt_rests(runs) for i, runs in flats.items()}
     stamped = {i: [tuple(times[i][span]) for span in spans] for i, spans in rests.items()}
     sharers = Counter(span for spans in stamped.values() for span in spans)
+    lines = {i: _straight_spells(flat.signal) for i, flat in flats.items()}
+    lined = [(i, times[i][_inside(s, len(times[i]))]) for i, s in lines.items() if len(s)]
     for i, flat in flats.items():
         shared = np.array([sharers[span] > 1 for span in stamped[i]], dtype=bool)
         others = [(series[j], times[j]) for j in islice(flats, _MOST_COMPARED) if j != i]
         carried, outages = _carried(flat, times[i], others), _outages(flat.signal, rests[i], shared)
         found = {CARRIED: carried, INTERPOLATED: _interpolated(flat.signal, times[i])}
+        if len(lines[i]):
+            elsewhere = [at for j, at in lined[:_MOST_COMPARED] if j != i]
+            found[INTERPOLATED] |= _shared_lines(lines[i], times[i], elsewhere) & ~carried
         if not (carried & outages).any():
             found[OUTAGE] = outages | dropouts(flat.signal)
         yield from ((i, how, where) for how, where in found.items() if where.any())
@@ -176,8 +195,9 @@ def _carried(flat: _Runs, times: Floats, others: Sequence[tuple[Floats, Floats]]
     if steps_of_total(series) is not None:
         return none
     levels = series[spans[:, 0]]
-    free = ~flat.resting & (levels > np.nanmin(series)) & (levels < np.nanmax(series))
-    filled = ~flat.resting if (common := flat.beyond_rounding(free)) else free & flat.improbable()
+    inner = (levels > np.nanmin(series)) & (levels < np.nanmax(series))
+    common = flat.beyond_rounding(inner & ~flat.resting)
+    filled = ~flat.resting if common else inner & flat.outages
     # A setting is held nearly every time that it changes, so here a fill needs further signs.
     if 2 * len(spans) >= len(changes):
         stale = common and _are_stale(series, changes, bearings)
@@ -272,6 +292,32 @@ def _interpolated(series: Floats, times: Floats) -> Bools:
     return filled
 
 
+def _straight_spells(series: Floats) -> Ints:
+    """The inner spans of long lines in a rough series, which may be too flat to judge alone."""
+    runs = _Runs(np.diff(series), 2 * _rounding(series))
+    long = runs.improbable(_MOST_STILL_IF_SHARED) & (np.diff(runs.spans)[:, 0] >= _NEIGHBORS)
+    if not long.any():
+        return runs.spans[long]
+    first, last = runs.spans[long].T
+    rough = runs.share(~long) < _MOST_STILL_IF_SHARED * (1 - runs.share(long))
+    # A series may rest at zero or at an extreme, or keep falling at one rate as a tank does.
+    rests = np.isin(series[(first + last) // 2], [0, np.nanmin(series), np.nanmax(series)])
+    steep = np.abs(series[last] - series[first]) > runs.tolerance * (last - first)
+    drains = steep & ~runs.outages[long] & runs.resting[long]
+    # A dry spell bends. Its ends are left out, since a reading may be in line by chance.
+    inner = [series[a + _STRAY : b + 2 - _STRAY] for a, b in runs.spans[long]]
+    bends = np.array([np.abs(v - np.linspace(v[0], v[-1], len(v))).max() for v in inner])
+    exact = (bends <= runs.tolerance / 2) & np.array([v[0] != v[-1] for v in inner])
+    return (runs.spans[long] + np.array([1, 0]))[rough & exact & ~rests & ~drains]
+
+
+def _shared_lines(spans: Ints, times: Floats, elsewhere: Sequence[Floats]) -> Bools:
+    """The points of those spans that lie mostly at the times of other series' lines."""
+    before = np.r_[0, np.cumsum(np.isin(times, np.concatenate([[], *elsewhere])))]
+    first, last = spans.T
+    return _inside(spans[before[last + 1] - before[first] > _MOSTLY * (last - first)], len(times))
+
+
 def _middles(knots: Ints) -> Floats:
     """A knot that lies between samples shows in those on both sides."""
     cluster = np.cumsum(np.diff(knots, prepend=knots[:1]) > 1)
@@ -296,7 +342,7 @@ def _pieces(series: Floats, runs: _Runs, degree: int) -> tuple[Bools, Ints]:
         own = slice(*spans[run])
         sloped[run] = np.median(runs.moves[own]) <= 2**degree * _rounding(series[own])
     sharp = runs.kinks(half + 1) > _SHARP * runs.tolerance
-    filled = sloped & sharp & exact & runs.improbable() & (rise > _LEAST_RISE * runs.tolerance)
+    filled = sloped & sharp & exact & runs.outages & (rise > _LEAST_RISE * runs.tolerance)
     if 2 * (sloped & sharp & exact).sum() > sloped.sum() and runs.share(sloped) > _FEWEST_FILLS:
         judged = np.pad(~np.isnan(runs.moves), half + 1)
         knots = np.flatnonzero(judged & ~_inside(between, len(series)))
