@@ -169,6 +169,16 @@ def test_numbers_survive_any_code_page(encoding, river, save):
     np.testing.assert_array_equal(load(path).values, river.to_numpy().T)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("sites", [["Zürich", "Bern"], ["Bern", "Zürich"]])
+def test_an_accent_may_stand_anywhere_in_a_long_file(encoding, sites, save):
+    values = np.random.default_rng(0).normal(size=(2, 30_000))
+    table = pd.DataFrame(values.T, columns=sites).rename_axis("t").melt(ignore_index=False)
+    record = load(save(table.to_csv().encode(encoding)))
+    assert record.names == tuple(sites)
+    np.testing.assert_array_equal(record.values, values)
+
+
 def test_names_are_matched_loosely_and_kept_distinct(river, save):
     path = save(river.assign(again=-river.flow).to_csv(header=[" Water level (m)", "Q", "Q"]))
     assert load(path).names == ("Water level (m)", "Q", "Q (2)")

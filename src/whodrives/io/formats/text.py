@@ -44,8 +44,7 @@ _MEASURED_ROWS = 50
 
 def read_text(source: str, data: memoryview, options: Reading) -> Table:
     """The table in the bytes of a text file. An open quotation raises `ArrowInvalid`."""
-    if np.asarray(data).max() > 0x7F:  # Arrow takes UTF-8, which ASCII already is.
-        data = memoryview(guess_bytes(bytes(data))[0].lstrip("\ufeff").encode())
+    data = _as_utf8(data)
     while data and data[-1] == 0x1A:  # DOS marked the end of a file.
         data = data[:-1]
     if not data or _NOT_TEXT.match(data) or not (top := _TOP.match(data)):
@@ -84,6 +83,14 @@ def read_text(source: str, data: memoryview, options: Reading) -> Table:
     table = to_table(source, body, rows, options.get("sheet"), marks - {'"'})
     table.mark = _USUAL_MARK.get(separator)
     return table
+
+
+def _as_utf8(data: memoryview) -> memoryview:
+    """ftfy takes longer than parsing does, so it is not given the plain ASCII that ends a file."""
+    lowest = np.minimum.reduceat(np.frombuffer(data, np.int8), range(0, len(data), _BLOCK))
+    head = bytes(data[: _BLOCK * len(np.trim_zeros(lowest <= 0, "b"))])
+    utf8 = guess_bytes(head)[0].lstrip("\ufeff").encode()
+    return data if utf8 == head else memoryview(utf8 + data[len(head) :])
 
 
 def _find_separator(lines: list[str], decimal: str | None) -> str:
