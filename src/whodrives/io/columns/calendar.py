@@ -65,9 +65,8 @@ def calendar_parts(table: Table, asked: Collection[str]) -> dict[str, str]:
 
 def join_days(table: Table, parts: dict[str, str]) -> Dates | None:
     """The days that a year and a part of it spell, if there are such columns."""
-    return _days_from(
-        {part: carried_down(_value(table, n, part), part) for part, n in parts.items()}
-    )
+    value = {part: carried_down(_value(table, name, part), part) for part, name in parts.items()}
+    return _days_from(value)
 
 
 def carried_down(values: Floats, part: str = "day") -> Floats:
@@ -124,9 +123,8 @@ def as_days(name: str, column: Floats, unit: str) -> Dates | None:
     """Dates from numbers that can only be dates."""
     low, high = np.nanmin(column), np.nanmax(column)
     dated = re.search("dat[eu]|week", name.lower())
-    if (dated or unit in ("year", "quarter", "month") or "period" in words(name)) and (
-        days := _year_and_part(column, short_years=unit != "year")
-    ) is not None:
+    periodic = dated or unit in ("year", "quarter", "month") or "period" in words(name)
+    if periodic and high < 1e6 and (days := _year_and_part(column, unit != "year")) is not None:
         return days
     if unit == "year" and 0 < low <= high < _PARTS["year"][1]:
         # Decimal years mark the start or the middle of a month, give or take their rounding.

@@ -42,11 +42,6 @@ def plain_time(index: pd.Index) -> pd.Index:
     return pd.DatetimeIndex(from_parts(years, months), name=index.name)
 
 
-def with_plain_time(series: pd.Series) -> pd.Series:
-    """The series under the `plain_time` of its index."""
-    return series.set_axis(plain_time(series.index)) if _is_model_time(series.index) else series
-
-
 def from_xarray(data: Any) -> pd.DataFrame:
     """Time runs down the rows, and subjects and trials follow one another.
 

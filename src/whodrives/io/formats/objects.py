@@ -11,7 +11,7 @@ import pandas as pd
 from whodrives.errors import InputError
 from whodrives.io.formats.files import read_file, read_stream
 from whodrives.io.formats.frames import from_frame, from_named, split_array
-from whodrives.io.formats.labelled import from_xarray, with_plain_time
+from whodrives.io.formats.labelled import from_xarray, plain_time
 from whodrives.io.formats.trials import from_trials
 from whodrives.io.loose import check_lengths, indexes_to_join
 from whodrives.io.options import Reading
@@ -59,7 +59,8 @@ def _by_index(named: Mapping[Any, Any]) -> list[Table]:
     joined, frames = indexes_to_join(list(named.values())), list[pd.DataFrame]()
     for place, (name, series) in sorted(enumerate(named.items()), key=lambda i: not joined[i[0]]):
         if joined[place]:
-            series = with_plain_time(series.to_series() if hasattr(series, "coords") else series)
+            series = series.to_series() if hasattr(series, "coords") else series
+            series = series.set_axis(plain_time(series.index))
             if (frame := next((f for f in frames if f.index.equals(series.index)), None)) is None:
                 frames.append(frame := pd.DataFrame(index=series.index))
                 frame.attrs = series.attrs
