@@ -365,7 +365,7 @@ def test_a_stale_driver_that_its_response_foresees_is_no_setting(delay, noise):
 def test_lines_that_two_series_share_show_through_coarse_rounding(memory, size, digits):
     found = []
     for rng in map(np.random.default_rng, range(10)):
-        out = (T % 90 >= 40) & (T % 90 < 40 + rng.integers(20, 40, 10)[T // 90])
+        out = (T % 90 >= 40) & (40 + rng.integers(20, 40, 10)[T // 90] > T % 90)
         x, y = (
             pd.Series(50 + size * red(rng, memory))
             .round(digits)
