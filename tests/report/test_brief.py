@@ -93,6 +93,15 @@ def test_an_arrow_that_may_be_half_of_a_feedback_gives_both_probabilities():
     )
 
 
+def test_a_verdict_that_is_not_the_likeliest_account_is_not_its_own_rival():
+    found = wd.direction(X, Y + np.roll(X, 1))
+    chances = {"x->y": 0.38, "y->x": 0.05, "both": 0.52, "synchronized": 0.01, "common": 0.04}
+    weighed = Orientation(chances, "x->y", 0.38)
+    said = give_reason(weighed, found.forward, found.backward, 0.0, 1.0, {"memory": 1.0}, 0.05)
+    assert said.startswith("Uncertain (38%); the likeliest account is feedback (52%).")
+    assert said.endswith("The evidence that weighed most for feedback: memory.")
+
+
 def test_links_without_a_direction_are_not_called_no_evidence():
     analysis = wd.analyze({"x": X, "y": X + Y, "z": X[::-1]}, alpha=0.001)
     assert analysis.summary == "1 linked pair among 3 series, but no clear direction."

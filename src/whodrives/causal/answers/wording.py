@@ -133,8 +133,15 @@ def give_reason(
         *_tests(forward, backward, same_step, alpha, orientation),
     ]
     if not is_settled(orientation.confidence) and (kinds := weighed_most(weights)):
-        sentences.append(f"The evidence that weighed most: {kinds}.")
+        likeliest = describe_account(ranked(orientation)[0], forward.driver, forward.response)
+        side = f" for {likeliest}" * _is_outranked(orientation)
+        sentences.append(f"The evidence that weighed most{side}: {kinds}.")
     return " ".join(sentences)
+
+
+def _is_outranked(orientation: Orientation) -> bool:
+    """An arrow or a feedback can be asserted though the other of the two is likelier."""
+    return orientation.verdict not in ("unclear", ranked(orientation)[0])
 
 
 def _accounts(orientation: Orientation, x: str, y: str, pvalue: float) -> Iterator[str]:
@@ -154,7 +161,9 @@ def _accounts(orientation: Orientation, x: str, y: str, pvalue: float) -> Iterat
     if verdict == "unclear":
         yield f"The likeliest accounts are {first} and {second}{granted}."
     else:
-        yield f"{sureness(orientation.confidence)}{granted}; the next account is {second}."
+        outranked = _is_outranked(orientation)
+        rival = f"likeliest account is {first}" if outranked else f"next account is {second}"
+        yield f"{sureness(orientation.confidence)}{granted}; the {rival}."
     if either := with_feedback(verdict, chances):
         yield f"With or without feedback, {describe_account(verdict, x, y)} has {either}."
 
