@@ -34,22 +34,15 @@ def clouds(draw, most=700):
     return points, np.cumsum(rng.choice([1, 1, 1, 5], n)), draw(st.integers(0, 8))
 
 
+@pytest.mark.parametrize("in_groups", [False, True])
 @quick
 @given(clouds(), st.integers(1, 12), st.booleans())
-def test_search_matches_brute_force(cloud, k, chebyshev):
+def test_search_matches_brute_force(in_groups, cloud, k, chebyshev):
     points, times, theiler = cloud
     tree = build_tree(points, times, chebyshev=chebyshev)
     expected = naive.nearest(naive.squared_distances(points, times, theiler, chebyshev), times, k)
-    np.testing.assert_array_equal(nearest(tree, points, times, k, theiler=theiler), expected)
-
-
-@quick
-@given(clouds(), st.integers(1, 12), st.booleans())
-def test_search_in_groups_matches_brute_force(cloud, k, chebyshev):
-    points, times, theiler = cloud
-    tree = build_tree(points, times, chebyshev=chebyshev)
-    expected = naive.nearest(naive.squared_distances(points, times, theiler, chebyshev), times, k)
-    found = nearest(tree, points, times, k, theiler=theiler, order=tree.rows, often=True)
+    order = tree.rows if in_groups else None
+    found = nearest(tree, points, times, k, theiler=theiler, order=order, often=in_groups)
     np.testing.assert_array_equal(found, expected)
 
 
