@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
 import naive
-from whodrives import InputError
+from whodrives import Embedding, InputError
 from whodrives.neighbors import (
+    States,
     build_tree,
     count_within,
     lookup,
@@ -15,6 +16,7 @@ from whodrives.neighbors import (
     rank_among,
     search,
 )
+from whodrives.neighbors.gaps import moments_across_gaps
 from whodrives.neighbors.groups import search_groups
 from whodrives.neighbors.job import theiler_window
 from whodrives.neighbors.ties import seats
@@ -161,3 +163,20 @@ def test_a_tree_built_in_parts_on_threads_is_exact():
     points, times = np.random.default_rng(0).normal(size=(70_001, 3)), np.arange(70_001)
     found = nearest(build_tree(points, times, workers=2), points, times, 4, workers=2)
     np.testing.assert_array_equal(found.rows, KDTree(points).query(points, 5)[1][:, 1:])
+
+
+@pytest.mark.parametrize("missing", [0, 0.05, 0.4])
+def test_moments_across_gaps_match_a_search_among_each_series_own_rows(missing):
+    rng = np.random.default_rng(0)
+    states = States.of(np.round(4 * rng.normal(size=200)), Embedding.uniform(2), theiler=3)
+    blocks = rng.normal(size=(2, 200, 16))
+    blocks[rng.random(blocks.shape) < missing] = np.nan
+    means, counts = moments_across_gaps(states, 3, blocks, missing)
+    for number, series in enumerate(np.hstack(blocks).T):
+        own = states.take(np.flatnonzero(~np.isnan(series[states.times])))
+        truth = (series[own.times] - series[own.times].mean()) / series[own.times].std()
+        found = naive.nearest(naive.squared_distances(own.points, own.times, 3), own.times, 3)
+        guess = lookup.estimate(search.Neighbors(*map(np.ascontiguousarray, found)), truth)
+        expected = [guess.mean(), np.mean(guess**2), np.mean(guess * truth)]
+        np.testing.assert_allclose(means[:, number], expected, atol=1e-12)
+        assert counts[number] == len(own)

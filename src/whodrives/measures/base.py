@@ -71,6 +71,16 @@ class Measure(ABC):
         """A function from a few responses, embedded alike, to their (drivers, responses) scores."""
         return lambda responses: np.array([[self.score(d, r) for r in responses] for d in drivers])
 
+    def scorer_across_gaps(
+        self, drivers: Sequence[States]
+    ) -> Callable[[States, int], Floats] | None:
+        """A short cut for drivers that each have times of their own, if the measure has one.
+
+        It scores them on one response, each at the times that the two share. It gives NaN for a
+        driver that shares fewer than the number passed with the response, or that it cannot serve.
+        """
+        return None
+
     def score_shifts(self, driver: States, response: States, shifts: Ints) -> Floats:
         """The score with the driver rolled by each shift."""
 

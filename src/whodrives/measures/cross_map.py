@@ -13,6 +13,7 @@ from whodrives.embedding import Embedding
 from whodrives.errors import InputError, check_choice
 from whodrives.measures.base import Measure
 from whodrives.neighbors import Neighbors, States, lookup
+from whodrives.neighbors.gaps import moments_across_gaps
 from whodrives.neighbors.libraries import library_estimator
 from whodrives.runtime.simd import LANES
 from whodrives.runtime.threads import run, spans
@@ -71,7 +72,8 @@ class CrossMap(Measure):
     def score(self, driver: States, response: States) -> float:
         values, targets = self._values(driver), self._targets(driver)
         estimates = lookup.estimate(self._neighbors(response), values, response.workers)
-        return float(self._judge(lookup.moments(estimates[None], values[targets]), driver)[0])
+        means = lookup.moments(estimates[None], values[targets])
+        return float(self._judge(means, len(estimates))[0])
 
     def scorer(self, drivers: Sequence[States]) -> Callable[[Sequence[States]], Floats]:
         if len(drivers) < LANES // 4:
@@ -91,7 +93,29 @@ class CrossMap(Measure):
             else:
                 each = [lookup.block_moments(self._weights(r), blocks) for r in responses]
                 means = np.stack(each, axis=1)
-            return self._judge(means[..., : len(drivers)], first).T
+            estimated = len(first) - self._targets(first).start
+            return self._judge(means[..., : len(drivers)], estimated).T
+
+        return score
+
+    def scorer_across_gaps(
+        self, drivers: Sequence[States]
+    ) -> Callable[[States, int], Floats] | None:
+        if self.library == "sliding":
+            return None
+        length = len(drivers[0].series)
+        blocks = lookup.empty_blocks(len(drivers), length)
+        blocks[:] = np.nan
+        for d, driver in enumerate(drivers):
+            if len(driver):
+                blocks[d // LANES, driver.times, d % LANES] = self._values(driver)
+        missing = 1 - min(map(len, drivers)) / length
+
+        def score(response: States, fewest: int) -> Floats:
+            k = response.embedding.dimension + 1
+            means, count = moments_across_gaps(response, k, blocks, missing)
+            scores = self._judge(means, np.maximum(count, 1))
+            return np.where(count < fewest, np.nan, scores)[: len(drivers)]
 
         return score
 
@@ -101,7 +125,7 @@ class CrossMap(Measure):
         table, doubled = self._weights(response), np.tile(self._values(driver), 2)
 
         def score(chunk: slice) -> Floats:
-            return self._judge(lookup.shifted_moments(table, doubled, shifts[chunk]), response)
+            return self._judge(lookup.shifted_moments(table, doubled, shifts[chunk]), len(response))
 
         chunks = spans(len(shifts), LANES * (1 + _CHUNK_LOOKUPS // (LANES * table.rows.size)))
         return np.concatenate(run(score, chunks, response.workers, "Surrogates"))
@@ -114,7 +138,7 @@ class CrossMap(Measure):
             raise InputError("Convergence draws its own libraries. Use CrossMap(library='all').")
         values, k = self._values(driver), response.embedding.dimension + 1
         estimates = library_estimator(response, values, k, sizes, samples)
-        return lambda order: self._judge(lookup.moments(estimates(order), values), response)
+        return lambda order: self._judge(lookup.moments(estimates(order), values), len(values))
 
     def _targets(self, states: States) -> slice:
         """The rows that are estimated."""
@@ -136,9 +160,8 @@ class CrossMap(Measure):
         first, order = self._targets(response).start, response.tree.rows
         return lookup.weigh(self._neighbors(response), first, order[order >= first] - first)
 
-    def _judge(self, means: Floats, states: States) -> Floats:
-        """The statistic, from `lookup.moments` of estimates of a standardized truth."""
+    def _judge(self, means: Floats, n: int | Floats) -> Floats:
+        """The statistic, from `lookup.moments` of `n` estimates of a standardized truth."""
         if self.statistic == "skill":
             return lookup.correlation(means)
-        n = len(states) - self._targets(states).start
         return np.sqrt(np.maximum(means[1] - 2 * means[2] + 1, 0) * (n - 1) / n)

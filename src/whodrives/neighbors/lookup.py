@@ -60,13 +60,16 @@ def exp(x: Vector) -> Vector:
 
 
 @helper
+def weight_at(squared: Vector, least: Vector) -> Vector:
+    """Unscaled weights, from squared distances and those of the nearest neighbours."""
+    # The tiny terms turn 0 / 0 into 1, and change nothing else.
+    return exp(1.0 - square_root((squared + 1e-290) * (1.0 / (least + 1e-290))))
+
+
+@helper
 def _weight(squared: Floats, place: int) -> Vector:
     """Unscaled weights for one place in a (k, 16) batch of squared distances."""
-    if place == 0:
-        return full(1.0)
-    # The tiny terms turn 0 / 0 into 1, and change nothing else.
-    ratio = (load(squared, place * LANES) + 1e-290) * (1.0 / (load(squared, 0) + 1e-290))
-    return exp(1.0 - square_root(ratio))
+    return weight_at(load(squared, place * LANES), load(squared, 0)) if place else full(1.0)
 
 
 @helper

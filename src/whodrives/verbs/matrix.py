@@ -33,6 +33,11 @@ _BLOCK_RESPONSES = 1024
 _TILE_SAMPLES = 2**14
 _REMOTE_BLOCK = 512
 
+# Drivers with the same gaps share a search of each response. Where several patterns of gaps have
+# few drivers each, one wider search for them all is quicker.
+_FEW_DRIVERS = 40
+_SEVERAL_PATTERNS = 4
+
 
 @result
 class CouplingMatrix(Result):
@@ -131,8 +136,17 @@ def _score_block(measure: Measure, block: Sequence[Sequence[Reconstruction]]) ->
     driver_lags = [measure.driver_lags(d.lags(measure.embeds_driver)) for d in drivers]
     response_lags = [measure.response_lags(r.lags(measure.embeds_response)) for r in responses]
     response_classes = list(_alike(responses, response_lags, [r.window() for r in responses]))
-    for rows, driver_usable, _ in _alike(drivers, driver_lags, [0] * len(drivers)):
+    driver_classes = list(_alike(drivers, driver_lags, [0] * len(drivers)))
+    rare = [rows for rows, _, _ in driver_classes if len(rows) < _FEW_DRIVERS]
+    if len(rare) >= _SEVERAL_PATTERNS:
+        rows = [i for pattern in rare for i in pattern]
+        sources = [States.of(drivers[i].series, driver_lags[i]) for i in rows]
+        scores[rows] = _score_across_gaps(measure, sources, responses, response_lags)
+    for rows, driver_usable, _ in driver_classes:
+        unscored = set(np.flatnonzero(np.isnan(scores[rows]).any(axis=0)).tolist())
         for columns, response_usable, theiler in response_classes:
+            if unscored.isdisjoint(columns):
+                continue
             times = np.flatnonzero(driver_usable & response_usable)
             sources = [States(drivers[i].series, driver_lags[i], times, theiler, 1) for i in rows]
             targets = [
@@ -140,6 +154,26 @@ def _score_block(measure: Measure, block: Sequence[Sequence[Reconstruction]]) ->
                 for j in columns
             ]
             scores[np.ix_(rows, columns)] = _score_alike(measure, sources, targets)
+    return scores
+
+
+def _score_across_gaps(
+    measure: Measure,
+    drivers: Sequence[States],
+    responses: Sequence[Reconstruction],
+    lags: Sequence[Embedding],
+) -> Floats:
+    """The (drivers, responses) scores that the measure's short cut gives; NaN for the rest."""
+    scores = np.full((len(drivers), len(responses)), np.nan)
+    if scorer := measure.scorer_across_gaps(drivers):
+
+        def score(j: int) -> None:
+            one = responses[j]
+            states = States.of(one.series, lags[j], one.window(), one.workers)
+            if len(states) >= (fewest := rows_needed(measure, states)):
+                scores[:, j] = scorer(states, fewest)
+
+        run(score, range(len(responses)), responses[0].workers, "Responses")
     return scores
 
 
