@@ -31,8 +31,8 @@ from whodrives.runtime.simd import (
 _MOST_ENTRIES = 2**25
 _MANY_QUERIES = 50_000
 """Rows times samples, from which even the searches of a short series add up."""
-_CACHE_LINE = 8
-"""In entries. A row's list is read in jumps, which the processor does not foresee."""
+_CACHE_LINE = 16
+"""In entries. Only a list's start may be read, so the processor does not foresee the next."""
 _WORD = 48
 """A list is read this many entries at a time, as the bits of one integer."""
 
@@ -48,6 +48,8 @@ def library_estimator(
     often = samples * len(states) >= _MANY_QUERIES
     search = partial(nearest, theiler=states.theiler, often=often, workers=states.workers)
     listed = search(tree, points, times, _list_length(states, k, sizes, samples), order=tree.rows)
+    # Every sample reads the list again, so half the bytes save time.
+    listed = listed._replace(rows=listed.rows.astype(np.uint32))
 
     def from_tree(library: Ints, rows: Ints) -> Floats:
         own = build_tree(points.take(library, axis=0), times[library])
@@ -86,21 +88,10 @@ def _from_list(listed: Neighbors, order: Ints, sizes: Ints, k: int, values: Floa
         position[order[p]] = p
     joins, means = np.empty(length + _WORD), np.empty(LANES)
     joins.fill(np.inf)
-    # For each size, the chosen neighbours' squared distances and their values.
     batches = np.zeros((len(sizes), 2, k, LANES))
-    flat = batches.reshape(-1)
     for start in range(0, n, LANES):
-        for lane in range(LANES):
-            i = min(start + lane, n - 1)
-            rows = listed.rows[i]
-            for p in range(0, length, _CACHE_LINE):
-                prefetch(listed.squared, (i + 1) * length + p)
-                prefetch(listed.rows, (i + 2) * length + p)
-            for p in range(length):
-                joins[p] = position[np.uint64(rows[p])]
-            for s in range(len(sizes)):
-                batch = flat[np.uint64(s * 2 * k * LANES + lane) :]
-                _choose(rows, listed.squared[i], values, joins, sizes[s], k, batch)
+        for i in range(start, min(start + LANES, n)):
+            _choose(listed, i, values, position, joins, sizes, batches)
         for s in range(len(sizes)):
             store(means, 0, weighted_means(batches[s, 0], batches[s, 1]))
             for lane in range(min(LANES, n - start)):
@@ -110,23 +101,44 @@ def _from_list(listed: Neighbors, order: Ints, sizes: Ints, k: int, values: Floa
 
 @helper
 def _choose(
-    rows: Ints, squared: Floats, values: Floats, joins: Floats, size: int, k: int, batch: Floats
+    listed: Neighbors,
+    i: int,
+    values: Floats,
+    position: Floats,
+    joins: Floats,
+    sizes: Ints,
+    batches: Floats,
 ) -> None:
-    """Put a row's first k listed neighbours that join the library before `size` in a lane.
+    """For each size, put the first k listed neighbours of row i that the library holds in a lane.
 
-    `batch` is flat, and starts at that lane.
+    `batches` are (size, 2, k, lane): the neighbours' squared distances, and their values.
     """
-    first, members, half = 0, _members(joins, 0, size), np.uint64(k * LANES)
-    for place in range(np.uint64(0), half, np.uint64(LANES)):
-        while not members and first + _WORD < len(rows):
-            first += _WORD
-            members = _members(joins, first, size)
-        if not members:
-            batch[half] = np.nan
-            return
-        p = np.uint64(first + trailing_zeros(members))
-        members &= members - 1
-        batch[place], batch[half + place] = squared[p], values[np.uint64(rows[p])]
+    rows, squared, lane = listed.rows[i], listed.squared[i], np.uint64(i % LANES)
+    for line in range(0, len(rows), _CACHE_LINE):
+        prefetch(listed.rows, (i + 2) * len(rows) + line)
+    known = _look_up(rows, position, joins, 0)
+    for s in range(len(sizes)):
+        first, members, batch = 0, _members(joins, 0, sizes[s]), batches[s]
+        for place in range(batches.shape[2]):
+            while not members and first + _WORD < len(rows):
+                first += _WORD
+                if first == known:
+                    known = _look_up(rows, position, joins, first)
+                members = _members(joins, first, sizes[s])
+            if not members:
+                batch[1, 0, lane] = np.nan
+                break
+            p = np.uint64(first + trailing_zeros(members))
+            members &= members - 1
+            batch[0, place, lane], batch[1, place, lane] = squared[p], values[np.uint64(rows[p])]
+
+
+@helper
+def _look_up(rows: Ints, position: Floats, joins: Floats, first: int) -> int:
+    """Note where one more word of the list joins the library. Returns how far that is known."""
+    for p in range(np.uint64(first), np.uint64(min(first + _WORD, len(rows)))):
+        joins[p] = position[np.uint64(rows[p])]
+    return first + _WORD
 
 
 @helper

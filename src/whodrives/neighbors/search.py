@@ -76,8 +76,8 @@ def nearest(
 def nearest_within(tree: Tree, points: Floats, times: Ints, k: int, theiler: int) -> Neighbors:
     """`nearest` for a small tree's own points, in one piece, for other kernels."""
     found = Neighbors(np.empty((len(times), k), np.int64), np.empty((len(times), k)))
-    # Groups would be faster, but would add seconds to the caller's compilation.
-    _search_tree(tree, Job(points, times, theiler, 0), tree.rows, found)
+    job = Job(points, times, theiler, 0)
+    _search_tree(tree, job, search_groups(tree, job, tree.rows, found), found)
     return found
 
 
