@@ -61,24 +61,38 @@ class Continuity(Measure):
 
     def curve(self, driver: States, response: States, radii: Floats) -> Floats:
         """The statistic at each of the rising `radii`, in one pass."""
-        return _mean_terms(driver, response, *self._balls(driver, radii))
+        balls, everyone = _squared_radii(driver, radii), np.arange(len(driver))
+        first = np.ascontiguousarray(_first_neighbors(response)[:, :1])
+        # Where n is 0 the term is 0 whatever p, which spares most of the counting in a weak link.
+        rows = np.flatnonzero(distances_to(driver.points, everyone, first) < balls[-1])
+        return _mean_terms(driver, response, balls, self._shares(driver, balls, rows))
 
     def score_shifts(self, driver: States, response: States, shifts: Ints) -> Floats:
         """Each state takes its ball's share with it, so the balls are counted once."""
-        balls, shares = self._balls(driver, np.array([self.radius]))
+        balls = _squared_radii(driver, np.array([self.radius]))
+        shares = self._shares(driver, balls, np.arange(len(driver)))
 
         def score(shift: int) -> float:
             return _mean_terms(driver.rolled(shift), response, balls, np.roll(shares, shift, 0))[0]
 
         return np.array(run(score, shifts.tolist(), response.workers, "Surrogates"))
 
-    def _balls(self, driver: States, radii: Floats) -> tuple[Floats, Floats]:
-        """The squared radii, and the (rows, radii) share of the states that each ball holds."""
-        balls = radii**2 * np.square(np.ptp(driver.points, axis=0)).sum()
-        counts = driver.once(("balls", *radii), lambda: driver.count_within(balls))
-        return balls, counts / (
-            len(driver) if self.share_of == "all" else driver.candidates[:, None]
-        )
+    def _shares(self, driver: States, balls: Floats, rows: Ints) -> Floats:
+        """The (states, balls) share that each ball holds. Only `rows` are sure to be right."""
+        counts = driver.once(("balls", *balls), lambda: np.full((len(driver), len(balls)), -1))
+        if len(uncounted := rows[counts[rows].min(axis=1) < 0]):
+            counts[uncounted] = driver.count_within(balls, uncounted)
+        among = len(driver) if self.share_of == "all" else driver.candidates[:, None]
+        return np.maximum(counts, 0) / among
+
+
+def _squared_radii(driver: States, radii: Floats) -> Floats:
+    diagonal = driver.once("diagonal", lambda: np.square(np.ptp(driver.points, axis=0)).sum())
+    return radii**2 * diagonal
+
+
+def _first_neighbors(response: States) -> Ints:
+    return response.neighbors(min(_FIRST_NEIGHBORS, response.candidates.min())).rows
 
 
 def continuity_term(p: Floats, n: Ints) -> Floats:
@@ -101,8 +115,8 @@ def _mean_terms(driver: States, response: States, balls: Floats, shares: Floats)
         undecided = (passed == partners.shape[1]) & (terms[rows] < 1 - 1e-12) & (shares[rows] < 1)
         return rows[undecided.any(axis=1) & (candidates[rows] > partners.shape[1])]
 
-    k = min(_FIRST_NEIGHBORS, candidates.min())
-    everyone, nearest = np.arange(len(driver)), response.neighbors(k).rows
+    everyone, nearest = np.arange(len(driver)), _first_neighbors(response)
+    k = nearest.shape[1]
     chunks = spans(len(driver), _CHUNK_ENTRIES / k)
     left = np.concatenate([walk(everyone[chunk], nearest[chunk]) for chunk in chunks])
     while len(left):
