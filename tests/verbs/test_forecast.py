@@ -59,3 +59,23 @@ def test_training_never_sees_the_test_part(one_way):
 def test_units_change_nothing(one_way, method, scale):
     plain, scaled = (wd.forecast(one_way.response * s, method, **TWO) for s in (1, scale))
     assert (scaled.skill, scaled.error / scale) == pytest.approx((plain.skill, plain.error))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x: wd.forecast(x, "smap", theta=1),
+        wd.nonlinearity,
+        lambda x: wd.interactions(np.c_[x, x[::-1]]),
+    ],
+)
+def test_an_smap_of_too_many_pairs_is_refused(call):
+    with pytest.raises(wd.InputError, match="more than 100,000,000,000 pairs"):
+        call(np.random.default_rng(0).normal(size=320_000))
+
+
+def test_an_smap_that_cannot_fit_in_memory_is_refused(monkeypatch):
+    monkeypatch.setattr("whodrives.runtime.memory.free_memory", lambda: 10**8)
+    x = np.random.default_rng(0).normal(size=2000)
+    with pytest.raises(wd.InputError, match=r"in 200 coordinates needs 0\.3 GB"):
+        wd.forecast(x, "smap", theta=1, embedding=wd.Embedding.uniform(200))

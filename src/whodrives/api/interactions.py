@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from whodrives.api.causal import network
 from whodrives.api.request import Forbidden, as_links
 from whodrives.causal.answers.network import Network
+from whodrives.dynamics.smap import check_pairs
 from whodrives.errors import InputError
 from whodrives.io import load
 from whodrives.io.names import find
@@ -62,6 +64,8 @@ def interactions(
     """
     theta = None if theta is None else check_theta(theta)
     record = load(table, measured=True, groups=groups)
+    states = np.isfinite(record.values).sum(axis=1).max()
+    check_pairs(states, states)
     if links is None:
         links = network(replace(record, finer=None), max_delay=_MAX_DELAY, workers=workers)
     if isinstance(links, Network):

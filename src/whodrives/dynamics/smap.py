@@ -5,10 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from whodrives.arrays import Floats, Ints
+from whodrives.errors import InputError
 from whodrives.neighbors import Tree, build_tree
 from whodrives.neighbors.lookup import exp
 from whodrives.neighbors.tree import leaf_ages, leaf_distances
 from whodrives.runtime.kernel import kernel
+from whodrives.runtime.memory import check_memory
 from whodrives.runtime.simd import (
     LANES,
     absolute,
@@ -23,7 +25,9 @@ from whodrives.runtime.simd import (
 from whodrives.runtime.threads import one_blas_thread, run, spans
 from whodrives.series.scale import magnitude, near_one
 
-_CHUNK_WEIGHTS = 2**19
+MOST_PAIRS = 10**11
+"""Of a query and a library row. One S-map on so many takes minutes, and a scan of theta an hour."""
+_CHUNK_VALUES = 2**19
 _RIDGE = 1e-13
 
 
@@ -42,22 +46,43 @@ def local_regressions(
     A library row's equation is multiplied by exp(-theta d / mean d), where d is its distance from
     the query. Rows inside the query's Theiler window are left out.
     """
+    check_pairs(len(queries), len(library))
+    width = library.shape[1] + 2
+    check_memory(
+        4 * len(library) * width * (width + 1),
+        f"An S-map of {len(library):,} states in {library.shape[1]:,} coordinates",
+        "Use fewer series or lags, or a part of the data.",
+    )
     tree = build_tree(library, library_times)
     terms = np.column_stack([np.ones(len(library)), library, near_one(ahead)])[tree.rows]
-    first, second = np.triu_indices(terms.shape[1])
-    products = terms[:, first] * terms[:, second]
+    first, second = np.triu_indices(width)
+    products = np.empty((len(terms), len(first)))
+    for rows in spans(len(terms), _CHUNK_VALUES / len(first)):
+        products[rows] = terms[rows, first] * terms[rows, second]
+    # Where each entry of the symmetric table of sums is among the products.
+    entries = np.empty((width, width), np.int64)
+    entries[first, second] = entries[second, first] = np.arange(len(first))
+    diagonal = np.arange(width - 1)
 
     def solve(chunk: slice) -> Floats:
         weights = _squared_weights(tree, queries[chunk], times[chunk], float(theta), theiler)
-        sums = np.empty((len(weights), terms.shape[1], terms.shape[1]))
-        sums[:, first, second] = sums[:, second, first] = weights[:, : len(terms)] @ products
+        sums = (weights[:, : len(terms)] @ products).take(entries, axis=1)
         # The ridge settles collinear coordinates as a least-norm solution would.
-        ridge = _RIDGE * sums[:, :1, :1] * np.eye(terms.shape[1] - 1)
-        return np.asarray(np.linalg.solve(sums[:, :-1, :-1] + ridge, sums[:, :-1, -1:])[..., 0])
+        sums[:, diagonal, diagonal] += _RIDGE * sums[:, :1, 0]
+        return np.asarray(np.linalg.solve(sums[:, :-1, :-1], sums[:, :-1, -1:])[..., 0])
 
     with one_blas_thread():
-        chunks = spans(len(queries), max(_CHUNK_WEIGHTS / len(library), 16))
+        chunks = spans(len(queries), max(_CHUNK_VALUES / max(len(library), width**2 / 8), 16))
         return magnitude(ahead) * np.concatenate(run(solve, chunks, workers, "S-map"))
+
+
+def check_pairs(queries: int, library: int) -> None:
+    """Refuse an S-map that would take too long."""
+    if queries * library > MOST_PAIRS:
+        raise InputError(
+            f"An S-map weighs every pair of states: {queries:,} by {library:,} are more than "
+            f"{MOST_PAIRS:,} pairs. Use a part of the record, or a coarser step."
+        )
 
 
 @kernel
