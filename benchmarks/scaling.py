@@ -1,76 +1,31 @@
-"""Time and peak memory of every public function, as records grow.
+"""Time and peak memory of every public function, as records grow longer and tables wider.
 
-`python -m benchmarks.scaling [FUNCTION...] [INPUT...] [SIZE...] [SECONDSs]`, by default all of
-each. A size is skipped when the last two predict more than the time limit, which `30s` would set
-to 30 seconds. Times are the processor's, on one core. Needs Linux, for the memory.
+`python -m benchmarks.scaling [points|series] [FUNCTION...] [INPUT...] [SIZE...] [SECONDSs]`, by
+default all of each. A call is stopped at the time limit, which `30s` would set to 30
+seconds. Times are the processor's, on one core. Needs Linux, for the memory.
 """
 
 import ctypes
 import inspect
 import os
 import re
+import signal
 import sys
 import tempfile
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from time import perf_counter, process_time
 
 import numpy as np
+import pandas as pd
+from numba.core import event
 
 import whodrives as wd
+from benchmarks.workloads import PAIRS, TABLES
 
-SIZES = (100, 1000, 10_000, 100_000, 1_000_000)
-LIMIT = 10
-REPLICATE = 25
-"""The length of a short replicate."""
-
-
-def system(name, coupling):
-    def make(rng, n):
-        run = wd.systems.get(name).simulate(coupling, n=n, noise=0.02, rng=rng)
-        return run.driver, run.response, {}
-
-    return make
-
-
-def noise(dimension):
-    return lambda rng, n: (*rng.normal(size=(2, n)), {"embedding": wd.Embedding.uniform(dimension)})
-
-
-def zeros(rng, n):
-    rain = rng.poisson(0.05, n) * 1.0
-    return rain, np.round(np.roll(rain, 2) + 0.25 * rng.normal(size=n)), {}
-
-
-def rounded(rng, n):
-    x, y, _ = INPUTS["map"](rng, n)
-    return x.round(1), y.round(1), {}
-
-
-def gaps(rng, n):
-    x, y, _ = INPUTS["map"](rng, n)
-    return np.where(rng.random(n) < 0.02, np.nan, x), np.where(rng.random(n) < 0.02, np.nan, y), {}
-
-
-def replicates(rng, n):
-    x, y, _ = INPUTS["map"](rng, n)
-    return x, y, {"groups": np.arange(n) // REPLICATE}
-
-
-def window(rng, n):
-    return *rng.normal(size=(2, n)).cumsum(axis=1), {"theiler": min(n // 10, 1000)}
-
-
-INPUTS = {
-    "map": system("henon-0.3-0.1", 0.1),
-    "flow": system("lorenz-39-35", 5),
-    "noise10": noise(10),
-    "noise20": noise(20),
-    "zeros": zeros,
-    "rounded": rounded,
-    "gaps": gaps,
-    "replicates": replicates,
-    "window": window,
-}
+LIMIT = 15
+SYSTEM = "henon-0.3-0.3"
 
 
 def on(arguments, name, **fixed):
@@ -78,9 +33,10 @@ def on(arguments, name, **fixed):
     function = getattr(wd, name)
     takes = inspect.signature(function).parameters
 
-    def call(x, y, settings):
+    def call(*inputs):
+        *series, settings = inputs
         taken = {key: value for key, value in settings.items() if key in takes}
-        return function(*arguments(x, y), **(fixed | taken))
+        return function(*arguments(*series), **(fixed | taken))
 
     return call
 
@@ -97,17 +53,62 @@ def four(x, y):
     return (np.c_[x, y, x[::-1], y[::-1]],)
 
 
-def analysis(x, y, settings):
+def whole(table):
+    return (table,)
+
+
+def named(table):
+    return {f"s{number}": series for number, series in enumerate(table.T)}
+
+
+def analysis(table, settings, **options):
     if "groups" in settings:
-        return wd.analyze({"x": x, "y": y, "trial": settings["groups"]}, group="trial")
-    return wd.analyze({"x": x, "y": y})
+        return wd.analyze(named(table) | {"trial": settings["groups"]}, group="trial", **options)
+    return wd.analyze(named(table), **options)
 
 
-def report(x, y, settings):
+def study(table, settings):
+    """An analysis of each of four parts."""
+    part = np.arange(len(table)) * 4 // len(table)
+    return wd.analyze(named(table) | {"part": np.array(list("abcd"))[part]}, by="part")
+
+
+def report(table, settings):
     with tempfile.TemporaryDirectory() as folder:
-        wd.write_report(analysis(x, y, settings), Path(folder) / "report.html")
+        wd.write_report(analysis(table, settings), Path(folder) / "report.html")
 
 
+def on_both(call):
+    """A call on a table, for a pair."""
+    return lambda x, y, settings: call(np.c_[x, y], settings)
+
+
+def given_the_rest(name):
+    """A call on a table's first two series, given all the others."""
+
+    def call(table, settings):
+        x, y, *others = table.T
+        return on(pair, name, given=others or None)(x, y, settings)
+
+    return call
+
+
+def helped_by_the_rest(name, **fixed):
+    """A call on a table's first series, with the others as covariates."""
+
+    def call(table, settings):
+        return on(whole, name, covariates=named(table[:, 1:]), **fixed)(table[:, 0], settings)
+
+    return call
+
+
+ON_TABLE = {
+    "analyze": analysis,
+    "study": study,
+    "robustness": lambda table, settings: wd.robustness(analysis(table, settings)),
+    "write_report": report,
+    "read": lambda table, settings: wd.read(pd.DataFrame(named(table))),
+}
 MEASURES = ("crossmap", "M", "L", "continuity", "granger", "transfer-entropy", "prediction-gain")
 ON_ONE = (
     "choose_delay", "choose_theiler", "choose_embedding", "markov_order", "correlation_dimension",
@@ -117,7 +118,8 @@ ON_PAIR = (
     "continuity_curve", "lag_scan", "synchronization", "direction", "response",
     "spectral_influence",
 )  # fmt: skip
-FUNCTIONS = {
+ON_MANY = ("coupling_matrix", "network", "interactions")
+BY_POINTS = {
     **{measure: on(pair, "coupling", measure=measure) for measure in MEASURES},
     **{name: on(one, name) for name in ON_ONE},
     "fnn": on(one, "choose_embedding", method="fnn"),
@@ -132,12 +134,53 @@ FUNCTIONS = {
     "partial_cross_map": on(lambda x, y: (x, y, x[::-1]), "partial_cross_map"),
     "multiview": on(lambda x, y: (y, {"driver": x}), "multiview"),
     **{name: on(pair, name) for name in ON_PAIR},
-    **{name: on(four, name) for name in ("coupling_matrix", "network", "interactions")},
+    **{name: on(four, name) for name in ON_MANY},
     "field": lambda x, y, settings: wd.field(x, four(x, y)[0].reshape(-1, 2, 2) + y[:, None, None]),
-    "analyze": analysis,
-    "robustness": lambda *inputs: wd.robustness(analysis(*inputs)),
-    "write_report": report,
+    **{name: on_both(call) for name, call in ON_TABLE.items()},
+    "windows": lambda x, y, settings: analysis(np.c_[x, y], settings, window=len(x) // 4),
+    "simulate": lambda x, y, settings: wd.systems.get(SYSTEM).simulate(0.3, n=len(x)),
+    "coupling_sweep": lambda x, y, settings: wd.coupling_sweep(SYSTEM, [0.1, 0.3], n=len(x)),
 }
+BY_SERIES = {
+    **{name: on(whole, name) for name in (*ON_MANY, "correlation_dimension")},
+    **{measure: on(whole, "coupling_matrix", measure=measure) for measure in MEASURES[1:]},
+    **{name: given_the_rest(name) for name in ("direction", "response", "spectral_influence")},
+    "partial_cross_map": on(lambda t: (t[:, 0], t[:, -1], t[:, 1:]), "partial_cross_map"),
+    **{name: helped_by_the_rest(name) for name in ("forecast", "nonlinearity", "multiview")},
+    "smap": helped_by_the_rest("forecast", method="smap", theta=2),
+    "field": lambda table, settings: wd.field(table[:, 0], table[:, 1:, None]),
+    **ON_TABLE,
+}
+SWEEPS = {
+    "points": (BY_POINTS, PAIRS, (100, 1000, 10_000, 100_000, 1_000_000)),
+    "series": (BY_SERIES, TABLES, (2, 20, 200, 2000)),
+}
+"""The functions, the kinds of input and the sizes."""
+WITHOUT_INPUT = ("simulate", "coupling_sweep")
+
+
+class TooSlow(BaseException):
+    """Like Ctrl-C, it passes every handler in the product."""
+
+
+@contextmanager
+def time_limit(seconds):
+    """Of processor time. It is polled, since a timer on that clock would coarsen its readings."""
+    deadline = process_time() + seconds
+
+    def poll(*_):
+        if process_time() > deadline:
+            raise TooSlow
+
+    signal.signal(signal.SIGALRM, poll)
+    signal.setitimer(signal.ITIMER_REAL, 0.2, 0.2)
+    try:
+        yield
+    except SystemError:  # What Numba makes of an exception that arrives as a kernel returns.
+        poll()
+        raise
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def megabytes(key):
@@ -154,38 +197,63 @@ def cost(call, inputs, clock=perf_counter):
     return clock() - started, megabytes("VmHWM") - held
 
 
+def settled_cost(call, inputs, limit):
+    """The `cost` of a call that neither compiled code nor loaded any."""
+    while True:
+        with event.install_recorder("numba:compiler_lock") as compiled, time_limit(limit):
+            taken = cost(call, inputs, process_time)
+        if not compiled.buffer:
+            return taken
+
+
+@cache
+def made(make, size):
+    return make(np.random.default_rng(size), size)
+
+
 def row(call, make, sizes, limit):
-    """A cell for each size. Time is taken to grow as it last did, and at least in proportion."""
+    """A cell for each size. Time is taken to grow as it last did, and at least in proportion.
+
+    A call that should pass the limit still gets a tenth of it, since it may level off or refuse.
+    """
     last, power = None, 1
     for n in sizes:
-        if last and last[0] * (n / last[1]) ** power > limit:
-            yield "skipped"
-            continue
-        inputs = make(np.random.default_rng(n), n)
+        hopeless = last and last[0] * (n / last[1]) ** power > 1.5 * limit
+        inputs, started = made(make, n), process_time()
         try:
-            seconds, memory = cost(call, inputs, process_time)
-            if not last:  # The first call may have compiled.
-                seconds, memory = cost(call, inputs, process_time)
+            seconds, memory = settled_cost(call, inputs, limit / 10 if hopeless else limit)
         except wd.InputError:
-            yield "refused"
-            continue
-        if last:
-            power = max(np.log(seconds / last[0]) / np.log(n / last[1]), 1)
-        last = seconds, n
-        yield f"{seconds:.2g} s, {memory:.0f} MB"
+            last = None
+            yield f"refused in {process_time() - started:.1g} s"
+        except TooSlow:
+            last = limit, n
+            yield "skipped" if hopeless else f"over {limit} s"
+        else:
+            if last:
+                power = max(np.log(seconds / last[0]) / np.log(n / last[1]), 1)
+            last = seconds, n
+            yield f"{seconds:.2g} s, {memory:.0f} MB"
+
+
+def sweep(axis, words):
+    functions, inputs, sizes = SWEEPS[axis]
+    sizes = [int(word) for word in words if word.isdigit()] or sizes
+    limit = next((int(word[:-1]) for word in words if re.fullmatch(r"\d+s", word)), LIMIT)
+    kinds = [word for word in words if word in inputs] or list(inputs)
+    print("\n| Function | Input |", *(f"{n:,} {axis} |" for n in sizes))
+    print("|---|---|" + "---|" * len(sizes))
+    for name in [word for word in words if word in functions] or functions:
+        # A small call compiles and imports, with no limit on its time.
+        functions[name](*made(next(iter(inputs.values())), 300 if axis == "points" else 3))
+        for kind in kinds[:1] if name in WITHOUT_INPUT else kinds:
+            cells = row(functions[name], inputs[kind], sizes, limit)
+            print(f"| {name} | {kind} |", *(f"{cell} |" for cell in cells), flush=True)
 
 
 def main(words):
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    sizes = [int(word) for word in words if word.isdigit()] or SIZES
-    limit = next((int(word[:-1]) for word in words if re.fullmatch(r"\d+s", word)), LIMIT)
-    print("| Function | Input |", *(f"{n:,} |" for n in sizes))
-    print("|---|---|" + "---|" * len(sizes))
-    for function in [word for word in words if word in FUNCTIONS] or FUNCTIONS:
-        FUNCTIONS[function](*INPUTS["map"](np.random.default_rng(0), 1000))  # compiles
-        for kind in [word for word in words if word in INPUTS] or INPUTS:
-            cells = row(FUNCTIONS[function], INPUTS[kind], sizes, limit)
-            print(f"| {function} | {kind} |", *(f"{cell} |" for cell in cells), flush=True)
+    for axis in [word for word in words if word in SWEEPS] or SWEEPS:
+        sweep(axis, words)
 
 
 if __name__ == "__main__":
