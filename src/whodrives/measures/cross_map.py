@@ -16,6 +16,7 @@ from whodrives.neighbors import Neighbors, States, lookup
 from whodrives.neighbors.gaps import moments_across_gaps
 from whodrives.neighbors.libraries import library_estimator
 from whodrives.runtime.simd import LANES
+from whodrives.runtime.sparing import sparing_kernels
 from whodrives.runtime.threads import run, spans
 from whodrives.series.scale import near_one, standardize
 
@@ -120,7 +121,7 @@ class CrossMap(Measure):
         return score
 
     def score_shifts(self, driver: States, response: States, shifts: Ints) -> Floats:
-        if self.library == "sliding":
+        if self.library == "sliding" or sparing_kernels():
             return super().score_shifts(driver, response, shifts)
         table, doubled = self._weights(response), np.tile(self._values(driver), 2)
 

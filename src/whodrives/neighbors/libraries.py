@@ -27,6 +27,7 @@ from whodrives.runtime.simd import (
     store,
     trailing_zeros,
 )
+from whodrives.runtime.sparing import sparing_kernels
 
 _MOST_ENTRIES = 2**25
 _MANY_QUERIES = 50_000
@@ -47,17 +48,24 @@ def library_estimator(
     points, times, tree = states.points, states.times, states.tree
     often = samples * len(states) >= _MANY_QUERIES
     search = partial(nearest, theiler=states.theiler, often=often, workers=states.workers)
-    listed = search(tree, points, times, _list_length(states, k, sizes, samples), order=tree.rows)
-    # Every sample reads the list again, so half the bytes save time.
-    listed = listed._replace(rows=listed.rows.astype(np.uint32))
 
     def from_tree(library: Ints, rows: Ints) -> Floats:
         own = build_tree(points.take(library, axis=0), times[library])
         found = search(own, points.take(rows, axis=0), times[rows], k, order=np.arange(len(rows)))
         return estimate(found, values[library])
 
+    listed = None
+    if not sparing_kernels():
+        length = _list_length(states, k, sizes, samples)
+        rows, squared = search(tree, points, times, length, order=tree.rows)
+        # Every sample reads the list again, so half the bytes save time.
+        listed = Neighbors(rows.astype(np.uint32), squared)
+
     def from_libraries(order: Ints) -> Floats:
-        estimates = _from_list(listed, order, sizes, k, values)
+        if listed is None:
+            estimates = np.full((len(sizes), len(order)), np.nan)
+        else:
+            estimates = _from_list(listed, order, sizes, k, values)
         missing = np.isnan(estimates)
         for s in np.flatnonzero(missing.any(axis=1)):
             left = tree.rows[missing[s][tree.rows]]

@@ -14,7 +14,7 @@ import numpy as np
 
 from whodrives.arrays import Floats, Ints
 from whodrives.neighbors.job import Neighbors, theiler_window
-from whodrives.neighbors.search import CHUNK_WORK, complete
+from whodrives.neighbors.search import CHUNK_WORK, complete, nearest
 from whodrives.neighbors.shortlist import (
     GONE,
     SLOT,
@@ -28,6 +28,7 @@ from whodrives.neighbors.shortlist import (
     span_for,
 )
 from whodrives.neighbors.ties import seats, seats_after
+from whodrives.neighbors.tree import build_tree
 from whodrives.runtime.kernel import helper, kernel
 from whodrives.runtime.memory import aligned_empty
 from whodrives.runtime.simd import (
@@ -44,6 +45,7 @@ from whodrives.runtime.simd import (
     tag,
     untag,
 )
+from whodrives.runtime.sparing import sparing_kernels
 from whodrives.runtime.threads import run, spans
 
 _CACHED = 2**17
@@ -78,6 +80,12 @@ def nested_nearest(
     queries x rows x coordinates, so give a long record a subset of queries.
     """
     asked = np.arange(len(times)) if queries is None else queries
+    if sparing_kernels():
+        spaces = (points[:, : d + 1].copy() for d in range(len(counts)))
+        return [
+            nearest(build_tree(own, times), own[asked], times[asked], k, theiler=theiler, workers=1)
+            for own, k in zip(spaces, counts, strict=True)
+        ]
     columns = aligned_empty(len(counts) + 1, len(times) + -len(times) % LANES)
     columns[:-1, : len(times)], columns[-1, : len(times)] = points.T, seats(times)
     columns[:, len(times) :] = np.sqrt(GONE)  # Spare lanes lie beyond every row.
