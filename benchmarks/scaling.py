@@ -1,8 +1,8 @@
 """Time and peak memory of every public function, as records grow longer and tables wider.
 
 `python -m benchmarks.scaling [points|series] [FUNCTION...] [INPUT...] [SIZE...] [SECONDSs]`, by
-default all of each. A call is stopped at the time limit, which `30s` would set to 30
-seconds. Times are the processor's, on one core. Needs Linux, for the memory.
+default all of each. A call is stopped at the time limit, which `30s` would set to 30 seconds.
+Times are the processor's, on one core. Needs Linux, for the memory.
 """
 
 import ctypes
