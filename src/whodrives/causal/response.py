@@ -72,13 +72,12 @@ def target_of(panel: Panel, response: int) -> Target:
     """A response at the times at which its own last values are known."""
     trait = panel.trait(response)
     weights = 1.0 * (panel.view(response, Channel.AGE) >= trait["needed"])
-    period = trait["periods"][0]
     return Target(
         panel.view(response, Channel.TARGET),
         weights,
         int(trait["spent"]),
         bool(trait["shared"]),
-        period=int(period) if period % 1 == 0 else 0,
+        period=float(trait["periods"][0]),
     )
 
 
@@ -108,7 +107,10 @@ def fit_response(
 
     def instead() -> Model:
         columns = terms.raw_columns(panel, response, background.trend) + present
-        target = beside.target._replace(values=panel.view(response, Channel.RAW))
+        target = beside.target._replace(
+            values=panel.view(response, Channel.RAW),
+            period=0 if background.scheduled else beside.target.period,
+        )
         return _fit(
             replace(beside, target=target, fixed=columns, standing=factors), background, None
         )

@@ -116,6 +116,10 @@ GRAVE_DOUBT = 1.5
 """A variance inflated by less than this is ordinary, and about the same for all like terms."""
 FEWEST_CLUSTERS = 12
 """Fewer replicates or phases give too rough an estimate of a variance. The spectra then serve."""
+PLACEBOS = 4
+"""An effect is also tried from so many earlier cycles. In many more, a season's edges move."""
+PLACEBO_SCORE = 1.0
+"""They are allowed for if together they fit by this many standard errors."""
 EVENT_ROWS = 6
 """So many rows in a row are one event: a flood or a crash lasts a few steps."""
 DECISIVE = 40

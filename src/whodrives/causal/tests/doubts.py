@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.fft import next_fast_len
+from scipy.ndimage import uniform_filter1d
 
 from whodrives.arrays import Floats, Ints
 from whodrives.causal import settings
@@ -69,6 +70,26 @@ def doubts_of(fits: Floats, rows: int, clustering: float, by_shifts: bool) -> Do
     bounded, whole = bounded_ratio(effect, errors, variance, log(rows), settings.EVENT_ROWS)
     inflation = max(1.0, uneven, lasting, uneven * lasting) * alike
     return Doubts(float(inflation), 2 * max(bounded, 0) if bounded < whole else inf)
+
+
+def beyond_season(effect: Floats, errors: Floats, period: float) -> float:
+    """The share of an effect that is not what both series have kept of their season.
+
+    Such a remnant fits just as well when the effect is taken from an earlier cycle.
+    """
+    cycles = min(settings.PLACEBOS, int(len(effect) / period / 2)) if period else 0
+    if not cycles:
+        return 1.0
+    placebo = np.zeros(len(effect))
+    shifts = [round(cycle * period) for cycle in range(1, cycles + 1)]
+    for shift in shifts:
+        placebo[shift:] += effect[:-shift]
+    # A slow effect is as strong at any phase of those cycles.
+    products = (placebo - uniform_filter1d(placebo, round(period))) * (effect + errors)
+    fitted = products.sum()
+    if fitted < settings.PLACEBO_SCORE * sqrt(products @ products):
+        return 1.0
+    return max(1 - fitted / (cycles - sum(shifts) / len(effect)) / (effect @ effect + 1e-300), 0.01)
 
 
 def clustering(scores: Floats, clusters: Ints) -> float:

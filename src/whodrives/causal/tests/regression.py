@@ -20,7 +20,7 @@ from whodrives.causal.columns import Column, gram_matrix, locate, weighted_sums
 from whodrives.causal.panel import Panel
 from whodrives.causal.terms import Term
 from whodrives.causal.tests import cholesky
-from whodrives.causal.tests.doubts import Doubts, clustering, doubts_of
+from whodrives.causal.tests.doubts import Doubts, beyond_season, clustering, doubts_of
 
 _EXCERPT = 8192
 """The search judges the doubts on a long record from so many rows. Its tests use them all."""
@@ -40,8 +40,8 @@ class Target(NamedTuple):
     """The partial correlation with another series that counts for nothing."""
     by_shifts: bool = False
     """Whether its own model is too crude to trust, so that a term must beat shifts in time."""
-    period: int = 0
-    """Of its season, if that is a whole number of steps."""
+    period: float = 0.0
+    """Of its season, if it has one."""
 
 
 class Outcome(NamedTuple):
@@ -191,6 +191,7 @@ class Regression:
         fits *= self.target.weights[times]
         clustered = self._clustering(fits[0], fits[1], tried, times)
         inflation, ceiling = doubts_of(fits, self.rows, clustered, self.target.by_shifts)
+        inflation /= beyond_season(fits[0], fits[1], self.target.period) ** 2
         ceiling *= len(self.panel.timeline) / len(values)
         return Doubts(inflation, inf if ceiling > 2 * settings.DECISIVE else ceiling)
 
@@ -202,20 +203,16 @@ class Regression:
         The effect meets the errors of another replicate or cycle. With its own, a link that is
         only stronger in some of them would count against itself.
         """
-        timeline, period, found = self.panel.timeline, self.target.period, 0.0
+        timeline = self.panel.timeline
         if self.target.shared or not self._shared.isdisjoint(tried):
             # What all replicates share makes their rows at one time go together. The times may be
             # few, and only the null's errors then keep the level.
-            found = clustering(effect * (effect + errors), timeline.age[times])
-        elif timeline.replicates >= settings.FEWEST_CLUSTERS:
+            return clustering(effect * (effect + errors), timeline.age[times])
+        if timeline.replicates >= settings.FEWEST_CLUSTERS:
             at = timeline.counterparts[times] - (times.start or 0)
             others = errors.take(at, mode="clip") * ((at >= 0) & (at < len(errors)))
-            found = clustering(effect * others, np.maximum(timeline.runs[times], 0))
-        if period >= settings.FEWEST_CLUSTERS:
-            # What is left of a season in both series makes the rows of one phase go together.
-            phases = timeline.age[times][period:] % period
-            found = max(found, clustering(effect[period:] * errors[:-period], phases))
-        return found
+            return clustering(effect * others, np.maximum(timeline.runs[times], 0))
+        return 0.0
 
     @cached_property
     def _excerpt(self) -> slice:
