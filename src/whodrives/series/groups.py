@@ -6,10 +6,7 @@ import numpy as np
 from scipy.special import fdtrc
 
 from whodrives.arrays import Floats, Ints
-from whodrives.series.summaries import (
-    variance_of,
-    zero_filled,
-)
+from whodrives.series.summaries import variance_of, zero_filled
 
 
 def means_by(labels: Ints, values: Floats) -> Floats:

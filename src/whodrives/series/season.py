@@ -7,11 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from whodrives.arrays import Floats, Ints
 from whodrives.runtime.memo import kept_if_short
-from whodrives.series.summaries import (
-    mean_of,
-    spread_of,
-    zero_filled,
-)
+from whodrives.series.summaries import mean_of, spread_of, zero_filled
 from whodrives.series.trend import evaluate, fit_weights, polynomial_trend, polynomials
 
 PADDING = 4

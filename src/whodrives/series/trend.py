@@ -10,9 +10,7 @@ import numpy as np
 from whodrives.arrays import Floats, Ints
 from whodrives.runtime.memo import SHORT
 from whodrives.runtime.threads import spans
-from whodrives.series.summaries import (
-    mean_of,
-)
+from whodrives.series.summaries import mean_of
 
 CHUNK = 20_000
 

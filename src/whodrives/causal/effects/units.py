@@ -16,9 +16,7 @@ from whodrives.causal.engine import Findings
 from whodrives.causal.panel import Channel
 from whodrives.series.groups import means_by
 from whodrives.series.outliers import zscores
-from whodrives.series.summaries import (
-    zero_filled,
-)
+from whodrives.series.summaries import zero_filled
 
 LEVELS = [Channel.LEVEL, Channel.TARGET, Channel.RAW]
 

@@ -15,10 +15,7 @@ from whodrives.regression.kernel import scatter
 from whodrives.regression.linear import best_count, weights_of, without
 from whodrives.series.groups import means_by, means_differ
 from whodrives.series.season import waves
-from whodrives.series.summaries import (
-    variance_of,
-    zero_filled,
-)
+from whodrives.series.summaries import variance_of, zero_filled
 from whodrives.series.trend import polynomials
 
 _SAMPLE = 100_000

@@ -12,11 +12,7 @@ from whodrives.causal import settings
 from whodrives.regression.linear import without
 from whodrives.runtime.memo import memoized
 from whodrives.series.outliers import find_glitches, ranks, zscores
-from whodrives.series.summaries import (
-    mean_of,
-    quantiles_of,
-    zero_filled,
-)
+from whodrives.series.summaries import mean_of, quantiles_of, zero_filled
 
 _OFFSET_QUANTILES = (0.0, 0.02, 0.2, 0.6)
 """The floors that are tried, from just under the least value to far below it."""

@@ -15,11 +15,7 @@ from whodrives.regression.linear import best_count, without
 from whodrives.series import season
 from whodrives.series.groups import means_by, means_differ
 from whodrives.series.season import find_period, seasonal_cycle, waves
-from whodrives.series.summaries import (
-    spread_of,
-    variance_of,
-    zero_filled,
-)
+from whodrives.series.summaries import spread_of, variance_of, zero_filled
 from whodrives.series.trend import polynomials
 
 _MOST_HARMONICS = 20

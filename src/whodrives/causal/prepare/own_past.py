@@ -17,9 +17,7 @@ from whodrives.regression.kernel import scatter
 from whodrives.regression.linear import best_count, linear_errors, weights_of, without
 from whodrives.runtime.threads import spans
 from whodrives.series.outliers import soften
-from whodrives.series.summaries import (
-    spread_of,
-)
+from whodrives.series.summaries import spread_of
 
 _SAMPLE = 20_000
 _CURVED_LAGS = 3

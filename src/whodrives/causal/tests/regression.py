@@ -61,11 +61,11 @@ class Regression:
     ) -> None:
         self.panel, self.target, self.terms = panel, target, terms
         # Columns are numbered as they are first met. The constant is 0.
-        self._number: dict[Column, int] = defaultdict(count(1).__next__)
-        number = self._number.__getitem__
+        numbers: dict[Column, int] = defaultdict(count(1).__next__)
+        number = numbers.__getitem__
         self._fixed = [0, *dict.fromkeys(map(number, fixed))]
         self._members = [tuple(map(number, term.columns)) for term in terms]
-        self._padded = _padded(self._members)
+        self._number, self._padded = dict(numbers), _padded(self._members)
         self.costs = np.array([term.cost for term in terms])
         self._leaks = target.leak * np.array([term.drivers != () for term in terms])
         self._located = locate(panel, self._number)
@@ -109,9 +109,7 @@ class Regression:
 
     def slopes(self, given: Sequence[int], columns: Sequence[Column]) -> Floats:
         """Of some of the columns in the model of these terms."""
-        every = self._columns_of(given)
-        numbers = [self._number[column] for column in columns]
-        return cholesky.coefficients(self._gram, every, len(every))[1, numbers]
+        return self._fit(self._columns_of(given))[[self._number[column] for column in columns]]
 
     def part(self, given: Sequence[int], columns: Sequence[Column]) -> Floats | float:
         """What those columns add to its forecast."""
@@ -123,8 +121,11 @@ class Regression:
     def forecast(self, given: Sequence[int]) -> Floats:
         """The fitted values of the model of these terms, at every time."""
         columns = self._columns_of(given)
-        slopes = cholesky.coefficients(self._gram, columns, len(columns))[1:, columns]
-        return self._sums(columns, slopes)[0]
+        return self._sums(columns, self._fit(columns)[None, columns])[0]
+
+    def _fit(self, columns: Ints) -> Floats:
+        """The slope of every column by its number, in the model of these."""
+        return cholesky.coefficients(self._gram, columns, len(columns))[1]
 
     def _columns_of(self, terms: Sequence[int]) -> Ints:
         members = chain(self._fixed, *(self._members[term] for term in terms))
