@@ -132,6 +132,15 @@ def test_a_storm_lends_its_variance_to_the_rows_within_it():
     assert doubts.stormy(effect, errors, 6) == pytest.approx(np.average(local, weights=effect**2))
 
 
+@pytest.mark.parametrize(("memory", "remnant"), [(0, 0), (0.999, 0), (0, 0.5), (0, 0.9)])
+def test_an_effect_counts_but_for_its_part_that_repeats_each_cycle(memory, remnant):
+    news, errors = np.random.default_rng(0).normal(size=(2, 6000))
+    anomaly = stats.zscore(signal.lfilter([1], [1, -memory], news))
+    season = stats.zscore(np.arange(6000) % 24 < 3)
+    effect = (1 - remnant) ** 0.5 * anomaly + remnant**0.5 * season
+    assert doubts.beyond_season(effect, errors, 24.0) == pytest.approx(1 - remnant, abs=0.05)
+
+
 def test_doubts_only_make_a_test_stricter(panel):
     driver = shifted(panel.view(5, Channel.LEVEL), 1)
     values = 0.3 * driver + np.random.default_rng(2).normal(size=LENGTH) * driver**2

@@ -7,6 +7,7 @@ import pytest
 import whodrives as wd
 from benchmarks.graphs import independent
 from benchmarks.verdict import kinds
+from benchmarks.verdict.field_engineering import distant_solar_farms
 from pairs import linear, remember
 
 # A threshold this faint shows in only some records of five years, so it has a test of its own.
@@ -130,6 +131,11 @@ def test_two_walks_with_a_small_season_are_unrelated():
     found = [wd.direction(x, y) for x, y in pairs]
     assert all(round(removed.periods[0]) == 12 for one in found for removed in one.removed)
     assert sum(one.verdict != "none" for one in found) <= 2
+
+
+def test_two_series_whose_season_has_moving_edges_are_unrelated():
+    farms = [distant_solar_farms(np.random.default_rng(seed)) for seed in range(40)]
+    assert sum(wd.direction(one.x, one.y, workers=1).verdict != "none" for one in farms) <= 5
 
 
 @pytest.mark.parametrize("slopes", [[0.7, 3], [0, 1], [0, 0, 0, 2] * 4])

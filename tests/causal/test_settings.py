@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from benchmarks.probes import FACTORS, FILE, MODULES, agree, changed, summary
+from benchmarks.probes import FACTORS, FILE, THRESHOLDS, agree, changed, summary
 
 PROBES = json.loads(FILE.read_text())
 
@@ -15,7 +15,7 @@ def test_the_engine_makes_of_each_probe_what_it_did(probe):
 
 
 @pytest.mark.parametrize("factor", FACTORS)
-@pytest.mark.parametrize("name", MODULES)
+@pytest.mark.parametrize("name", THRESHOLDS)
 def test_some_probe_notices_a_change_of_each_threshold(name, factor):
     probe = PROBES["noticed by"][f"{name} x {factor}"]
     assert not agree(changed(probe, name, factor), PROBES["summaries"][probe])

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from whodrives.causal import settings
 from whodrives.causal.evidence import Evidence, Side, Table, gather
 from whodrives.causal.evidence.scales import Named
 from whodrives.causal.graph import Pairs
@@ -17,11 +18,6 @@ from whodrives.causal.ways import Way
 from whodrives.runtime.checkpoint import Block
 from whodrives.runtime.executors import Runner
 from whodrives.runtime.threads import run
-
-_CLEAR_SURPRISAL = 5
-"""A pair whose weaker way is this sure counts wholly as two-way."""
-_USUALLY_TWO_WAY = 0.25
-"""The share that stands in for a pair's own, so that a lone pair has a neutral one."""
 
 
 def gather_all(
@@ -34,12 +30,12 @@ def gather_all(
     """By the positions of the `linked` among the `pairs`."""
     around, background = _Surroundings(models, same_step), models.background
     weaker = np.minimum(pairs.forward["lagged"], pairs.backward["lagged"])
-    two_way = np.clip(weaker / _CLEAR_SURPRISAL, 0, 1) ** 2
+    two_way = np.clip(weaker / settings.EVIDENT, 0, 1) ** 2
     total = two_way[linked].sum()
     parts = [linked[part] for part in blocks_of(len(linked), len(models.panel.timeline))]
 
     def task(at: int) -> tuple[Side, Side, Table]:
-        share = float(total - two_way[at] + _USUALLY_TWO_WAY) / len(linked)
+        share = float(total - two_way[at] + settings.USUALLY_TWO_WAY) / len(linked)
         table = Table(background.rivals + 1, len(background.factors), share)
         return around.side(pairs.backward[at]), around.side(pairs.forward[at]), table
 

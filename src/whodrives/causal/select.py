@@ -13,8 +13,6 @@ from whodrives.causal import settings
 Odds = Callable[[list[int], list[int]], Floats]
 """For each of the terms tried, given some others: the log odds that it matters."""
 
-_MOST_VARIED = 3
-
 
 def stepwise(
     count: int,
@@ -57,7 +55,7 @@ def conditioning_sets(neighbours: Sequence[int]) -> Iterable[list[int]]:
     Given too few, a chain or a fork looks like a link; given too many, so do two causes of one
     effect (Spirtes and Glymour 1991). These are the small sets, and those that lack only a few.
     """
-    if len(neighbours) <= _MOST_VARIED:
+    if len(neighbours) <= settings.MOST_VARIED:
         sizes = list(range(len(neighbours) + 1))
     else:
         sizes = [0, 1, len(neighbours) - 1, len(neighbours)]

@@ -1,8 +1,9 @@
 """The thresholds of the engine, each with its reason.
 
-The prior weights of terms stand with the terms, and the thresholds of seasons and glitches in
-`series/`. The tests notice when any of them is halved or doubled (`python -m benchmarks.probes`).
-After a change, refit the model with `make model`.
+The prior weights of terms stand with the terms, the sizes of each piece of evidence in `evidence/`,
+and the thresholds of seasons and glitches in `series/`. The tests notice when any of them is halved
+or doubled (`python -m benchmarks.probes`). Private constants only bound a cost, lay out a grid or
+guard against rounding. After a change, refit the model with `make model`.
 """
 
 # Preparation
@@ -63,6 +64,10 @@ POINTS_PER_CYCLE = 60
 """A short record gets one further cycle for so many points, as each takes about seven numbers."""
 FEW_CYCLES = 12
 """With fewer, the harmonics of a sharp cycle fill the spectrum and no line stands out."""
+SHARP_HARMONICS = 20
+"""Such a cycle gets up to so many, enough for a pulse that lasts a twentieth of it."""
+CYCLE_MEMORY = 4
+"""The order of the autoregression that a cycle must beat: two rhythms' worth."""
 REPEATS = 0.4
 """A sharp cycle is tried where a series correlates this much with itself one period on."""
 HIGHEST_DEGREE = 14
@@ -85,6 +90,8 @@ NO_NEWS = 1e-3
 """Errors below this share of a series' spread count as that much: they are rounding or misfit."""
 CURVED_GAIN = 0.1
 """The kernel is fitted where curves in a series' own past remove this share of its error."""
+CURVED_LAGS = 3
+"""Curves are sought in so many of its last values, which hold the state of the classic maps."""
 CLEAR = 1e-3
 """The p-value at which a feature of one series, such as levels that differ, is allowed for."""
 
@@ -98,6 +105,12 @@ PROMISING = -1.5
 """Log odds at which the scan's find is worth a regression. The scan understates them."""
 SCAN_ALONE = 2.0
 """The scan is no test, so by itself it can give a driver no more surprisal: p = 0.14."""
+SCAN_TAIL = 1.0
+"""Near the usual levels, the surprisal of a z-score is about this much more than z^2 / 2."""
+PRODUCT_FACTORS = 64
+"""Products are sought among about so many lagged series. The cost grows with the square."""
+PRODUCTS_TRIED = 4
+"""And the best so many are proposed in a round, as few responses have more."""
 ABSORBING = 0.2
 """A series whose own past leaves less of its variance may hide its drivers in that past."""
 FEWEST_TRIED = 2
@@ -115,11 +128,11 @@ INSPECTED = 3
 GRAVE_DOUBT = 1.5
 """A variance inflated by less than this is ordinary, and about the same for all like terms."""
 FEWEST_CLUSTERS = 12
-"""Fewer replicates or phases give too rough an estimate of a variance. The spectra then serve."""
+"""Fewer replicates give too rough an estimate of a variance. The spectra then serve."""
 PLACEBOS = 4
-"""An effect is also tried from so many earlier cycles. In many more, a season's edges move."""
+"""An effect is also tried from so many earlier cycles. Over many more, a season's edges move."""
 PLACEBO_SCORE = 1.0
-"""They are allowed for if together they fit by this many standard errors."""
+"""What they explain is taken off the effect, if it tops this many of its standard errors."""
 EVENT_ROWS = 6
 """So many rows in a row are one event: a flood or a crash lasts a few steps."""
 DECISIVE = 40
@@ -146,6 +159,8 @@ UNSCREENED = 128
 """Up to this many series, each is a candidate driver of every other."""
 ALWAYS_SCREENED = 16
 """Beyond that a response keeps so many, as a weak driver may show only beside the strong ones."""
+MOST_VARIED = 3
+"""A link within the step is tested given every subset of up to so many other neighbours."""
 FEWEST_FOR_FACTORS = 8
 """Among fewer series, a hidden factor cannot be told from a few direct links."""
 SERIES_PER_FACTOR = 3
@@ -171,6 +186,10 @@ COPY_OVERLAP = 0.9
 
 # The verdict
 
+EVIDENT = 5
+"""As evidence, a way's delay and its part in a two-way link count in full from this surprisal."""
+USUALLY_TWO_WAY = 0.25
+"""The share of two-way links that stands in for a pair's own, so a lone pair has a neutral one."""
 SURE = 0.45
 """A link or a synchrony that is less likely than this is not asserted: the verdict is `unclear`."""
 LEAST_CONFIDENCE = 0.3

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whodrives.causal import settings
 from whodrives.causal.columns import Column
 from whodrives.causal.evidence import covariances, shapes, states
 from whodrives.causal.evidence.scales import Named, log_gain, signed_log
@@ -97,7 +98,7 @@ def gather(panel: Panel, x: Side, y: Side, table: Table) -> Evidence:
 def _tested(panel: Panel, side: Side, rows: int) -> Named:
     """What the response's model and its tests found."""
     way, trait = side.way, panel.trait(side.number)
-    sure = float(np.clip(way["lagged"] / 5, 0, 1))
+    sure = float(np.clip(way["lagged"] / settings.EVIDENT, 0, 1))
     return {
         "lag scan: lag test": signed_log(max(way["lagged"], -2)),
         "prediction gain: gain": log_gain(way["gain"], rows),

@@ -20,14 +20,17 @@ from whodrives.causal.panel import Channel, Panel
 from whodrives.causal.prepare.own_past import choose_memory
 from whodrives.embedding import stretch_age
 
-_DEEPEST = 6
+DEEPEST = 6
+"""The longest lag: room for two lags of each series, and for older ones as their instruments."""
+ROWS_PER_LAG = 40
+"""A short record gets one lag of each series for so many rows."""
 _RIDGE = 1e-7
 
 
 def measure(panel: Panel, x: int, y: int, others: list[Column]) -> Measured:
     """The evidence of x -> y, of y -> x, and on the pair."""
     both = panel.values(x) + panel.values(y)
-    depth = max(min(_DEEPEST, choose_memory(both)), 1)
+    depth = max(min(DEEPEST, choose_memory(both)), 1)
     weights = (stretch_age(both) > depth).astype(np.float64)
     lags = [Column(series, Channel.TARGET, lag) for series in (x, y) for lag in range(depth + 1)]
     others = list(dict.fromkeys(others))
@@ -57,7 +60,7 @@ class _Lagged:
     def __init__(self, covariance: Floats, rows: int, depth: int) -> None:
         self.covariance, self.rows, self.depth = covariance, rows, depth
         self.driver, self.response = np.arange(2 * depth + 2).reshape(2, -1)
-        self.order = min(max(rows // 40, 1), depth)
+        self.order = min(max(rows // ROWS_PER_LAG, 1), depth)
 
     def reversed(self) -> _Lagged:
         order = np.r_[self.response, self.driver]

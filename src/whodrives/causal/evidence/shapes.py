@@ -17,16 +17,18 @@ from whodrives.causal.panel import Channel, Panel
 from whodrives.causal.select import conditioning_sets
 from whodrives.regression.kernel import scatter
 
+MOST_NEIGHBOURS = 3
+"""Of each series. Every subset of them is tried as its causes."""
+FARTHEST = 4.0
+"""A third moment of values beyond so many standard deviations would be one value's alone."""
 _SAMPLE = 10_000
-_MOST_NEIGHBOURS = 3
-_FARTHEST = 4.0
 
 
 def measure(
     panel: Panel, ends: tuple[int, int], neighbours: tuple[list[int], list[int]]
 ) -> Measured:
     """The evidence of x -> y, of y -> x, and on the pair."""
-    nearest = [some[:_MOST_NEIGHBOURS] for some in neighbours]
+    nearest = [some[:MOST_NEIGHBOURS] for some in neighbours]
     numbers = list(dict.fromkeys([*ends, *nearest[0], *nearest[1]]))
     news = panel.view(ends, Channel.NEWS)
     rows = np.flatnonzero(news[0] * news[1])
@@ -74,7 +76,7 @@ def _long_sides(errors: Floats, levels: Floats) -> Floats:
     count for less than the errors, since their rows repeat each other.
     """
     count, rows = errors.shape
-    near = np.clip([errors, levels], -_FARTHEST, _FARTHEST)
+    near = np.clip([errors, levels], -FARTHEST, FARTHEST)
     skews = [1, 0.5] @ np.vecdot(near * near, near)
     return np.tanh(np.sign(levels @ levels.T) @ skews / sqrt(6 * count * max(rows, 1)))
 
@@ -84,8 +86,8 @@ def _one_way(name: str, driver: Floats, response: Floats, side: float) -> Named:
     correlation = driver @ response / rows
     x, y, rest = np.clip(
         [driver, np.sign(correlation) * response, _unit(response - correlation * driver)],
-        -_FARTHEST,
-        _FARTHEST,
+        -FARTHEST,
+        FARTHEST,
     )
     skew, tails = x * x @ x / rows, 1 - np.abs(x).sum() / rows / sqrt(2 / np.pi)
     size, rest_size = _unit(np.abs([x, rest]))

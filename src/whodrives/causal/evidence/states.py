@@ -19,11 +19,15 @@ from whodrives.regression.kernel import scatter
 from whodrives.series.scale import standardize
 from whodrives.series.summaries import zero_filled
 
-_DIMENSION = 5
-_NEIGHBORS = 4
+DIMENSION = 5
+"""Enough to unfold two coupled flows in most views, and few enough for a short record."""
+NEIGHBORS = 4
+"""More would reach across the attractor in a record of a few hundred points."""
+ANCHORS = 160
+"""The measures are means over so many states, which gives them to within a few hundredths."""
+THEILER = 10
+"""States this close in time are alike in any smooth series, and are no neighbours."""
 _MOST_STATES = 3000
-_ANCHORS = 160
-_THEILER = 10
 _DECIMALS = 5
 
 
@@ -33,11 +37,11 @@ def measure(panel: Panel, x: int, y: int) -> Measured:
     series = [panel.values(number, Channel.TARGET).round(_DECIMALS) for number in (x, y)]
     both = series[0] + series[1]
     memory = choose_memory(both)
-    delay = max(_half_life(zero_filled(values), memory // (_DIMENSION - 1)) for values in series)
-    embedding = Embedding.uniform(min(_DIMENSION, memory + 1), delay)
+    delay = max(_half_life(zero_filled(values), memory // (DIMENSION - 1)) for values in series)
+    embedding = Embedding.uniform(min(DIMENSION, memory + 1), delay)
     times = np.flatnonzero(embedding.usable(both))
     times = times[scatter(len(times), _MOST_STATES)]
-    theiler = min(_THEILER, len(times) // 10)
+    theiler = min(THEILER, len(times) // 10)
     first, second = (States(values, embedding, times, theiler, 1) for values in series)
     return _towards(first, second), _towards(second, first), {}
 
@@ -58,11 +62,11 @@ def _towards(driver: States, response: States) -> Named:
         "neighbours: earlier cross map",
     )
     values = np.zeros(3)
-    if len(response) > 2 * _NEIGHBORS:
-        anchors = scatter(len(response), _ANCHORS)
-        found = response.neighbors_of(anchors, _NEIGHBORS)
+    if len(response) > 2 * NEIGHBORS:
+        anchors = scatter(len(response), ANCHORS)
+        found = response.neighbors_of(anchors, NEIGHBORS)
         ranks = driver.rank_among(found.rows, anchors)
-        values[0] = rank_interdependence(ranks, driver.candidates[anchors], _NEIGHBORS)
+        values[0] = rank_interdependence(ranks, driver.candidates[anchors], NEIGHBORS)
         for place, coordinate in (1, 0), (2, driver.embedding.dimension // 2):
             truth = np.ascontiguousarray(driver.points[:, coordinate])
             pair = standardize(lookup.estimate(found, truth, 1)), standardize(truth[anchors])

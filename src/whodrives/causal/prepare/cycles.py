@@ -18,9 +18,6 @@ from whodrives.series.season import find_period, seasonal_cycle, waves
 from whodrives.series.summaries import spread_of, variance_of, zero_filled
 from whodrives.series.trend import polynomials
 
-_MOST_HARMONICS = 20
-_MEMORY = 4
-"""The order of the autoregression that a cycle must beat: two rhythms' worth."""
 _SAMPLE = 20_000
 _REFINEMENTS = np.linspace(-0.03, 0.03, 7), np.linspace(-0.005, 0.005, 5)
 """The shares by which a period is moved in search of a better one: coarsely, and then finely."""
@@ -119,11 +116,11 @@ def _few_sharp_cycles(values: Floats, slow: Floats) -> tuple[float, Floats] | No
     ):
         return None
     times = np.arange(length)
-    rows, lags = last_values(values, _MEMORY)
+    rows, lags = last_values(values, settings.CYCLE_MEMORY)
     known = np.c_[lags, slow[rows, :2]]
 
     def harmonics(period: float) -> Floats:
-        count = min(_MOST_HARMONICS, int(period / 2))
+        count = min(settings.SHARP_HARMONICS, int(period / 2))
         # The powers of one turning phase are its harmonics: a cosine and a sine for each.
         turns = np.tile(np.exp(2j * np.pi * times / period)[:, None], count)
         return np.cumprod(turns, axis=1).view(np.float64)
@@ -153,7 +150,7 @@ def _multiple_of(known: Iterable[float], period: float, length: int) -> float:
 
 def _beats_memory(values: Floats, known: Floats, curves: Floats) -> bool:
     """Whether the curves improve on an autoregression, by more than a search finds by chance."""
-    rows, lags = last_values(values, _MEMORY)
+    rows, lags = last_values(values, settings.CYCLE_MEMORY)
     fixed = np.c_[lags, known[rows]]
     before = without(values[rows], fixed).var()
     after = without(values[rows], np.c_[fixed, curves[rows]]).var()

@@ -20,7 +20,6 @@ from whodrives.series.outliers import soften
 from whodrives.series.summaries import spread_of
 
 _SAMPLE = 20_000
-_CURVED_LAGS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +62,7 @@ def fit_own_past(values: Floats, season: Floats | None) -> OwnPast:
         return OwnPast(order, needed, linear, None)
     # The start of a long record is enough to show that no polynomial is exact.
     for some in values[: rows[min(_SAMPLE, len(rows) - 1)] + 1], values:
-        polynomial = _polynomial_errors(some, min(memory, _CURVED_LAGS))
+        polynomial = _polynomial_errors(some, min(memory, settings.CURVED_LAGS))
         if spread_of(polynomial) >= settings.NO_NEWS:
             break
     else:
@@ -100,7 +99,7 @@ def last_values(values: Floats, most: int) -> tuple[Ints, Floats]:
 
 def _is_curved(lags: Floats, order: int, target: Floats) -> bool:
     """Whether squares, products and a cube of the last values improve clearly on the line."""
-    last = [soften(column) for column in lags.T[1 : 1 + _CURVED_LAGS]]
+    last = [soften(column) for column in lags.T[1 : 1 + settings.CURVED_LAGS]]
     curves = [a * b for a, b in combinations_with_replacement(last, 2)] + [last[0] ** 3]
     line = lags[:, : order + 1]
     errors = soften(without(target, line))

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.fft import next_fast_len
-from scipy.ndimage import uniform_filter1d
 
 from whodrives.arrays import Floats, Ints
 from whodrives.causal import settings
 from whodrives.runtime.kernel import kernel
+
+_LEAST_SHARE = 0.01
 
 
 class Doubts(NamedTuple):
@@ -73,23 +74,25 @@ def doubts_of(fits: Floats, rows: int, clustering: float, by_shifts: bool) -> Do
 
 
 def beyond_season(effect: Floats, errors: Floats, period: float) -> float:
-    """The share of an effect that is not what both series have kept of their season.
+    """The share of an effect that is not just what both series have kept of their season.
 
-    Such a remnant fits just as well when the effect is taken from an earlier cycle.
+    Such a remnant fits as well when the effect is taken from earlier cycles, as a placebo.
     """
     cycles = min(settings.PLACEBOS, int(len(effect) / period / 2)) if period else 0
     if not cycles:
         return 1.0
-    placebo = np.zeros(len(effect))
-    shifts = [round(cycle * period) for cycle in range(1, cycles + 1)]
-    for shift in shifts:
+    placebo, rows = np.zeros(len(effect)), 0
+    for shift in (round(cycle * period) for cycle in range(1, cycles + 1)):
         placebo[shift:] += effect[:-shift]
-    # A slow effect is as strong at any phase of those cycles.
-    products = (placebo - uniform_filter1d(placebo, round(period))) * (effect + errors)
-    fitted = products.sum()
-    if fitted < settings.PLACEBO_SCORE * sqrt(products @ products):
+        rows += len(effect) - shift
+    # A slow driver also fits from earlier cycles, but at any phase of them.
+    totals, width = np.cumsum(placebo), round(period)
+    placebo[width:] -= (totals[width:] - totals[:-width]) / width
+    products = placebo * (effect + errors)
+    if products.sum() <= settings.PLACEBO_SCORE * sqrt(products @ products):
         return 1.0
-    return max(1 - fitted / (cycles - sum(shifts) / len(effect)) / (effect @ effect + 1e-300), 0.01)
+    remnant = (products.sum() / rows) / (effect @ effect / len(effect))
+    return float(max(1 - remnant, _LEAST_SHARE))
 
 
 def clustering(scores: Floats, clusters: Ints) -> float:

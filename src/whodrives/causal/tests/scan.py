@@ -11,7 +11,7 @@ import numpy as np
 from scipy import fft
 
 from whodrives.arrays import Floats, Ints
-from whodrives.causal import terms
+from whodrives.causal import settings, terms
 from whodrives.causal.columns import Column
 from whodrives.causal.panel import Channel, Panel, Singles
 from whodrives.runtime.kernel import kernel
@@ -19,11 +19,7 @@ from whodrives.runtime.kernel import kernel
 MEAN_CHANNELS = [Channel.NEWS, Channel.LEVEL, Channel.BEND, Channel.LOW, Channel.HIGH]
 SPREAD_CHANNELS = [Channel.SIZE, Channel.LEVEL, Channel.BEND]
 _SCANNED = max(MEAN_CHANNELS + SPREAD_CHANNELS) + 1
-_TAIL = 1.0
-"""Near the usual levels, the surprisal of a z-score is about this much more than z^2 / 2."""
-_PRODUCT_COLUMNS = 64
 _PRODUCT_ROWS = 50_000
-_PRODUCTS_TRIED = 4
 
 
 class Finds(NamedTuple):
@@ -72,7 +68,8 @@ class Spectra:
         """Each series' best lag in any of the channels, and its best run of lags in the first."""
         scores = self.scores(errors, series, channels)
         costs = terms.lag_costs(self.reach)
-        return Finds(*_best_lags(scores, costs, _widths(self.reach), terms.FAR_WINDOWS))
+        odds, *where = _best_lags(scores, costs, _widths(self.reach), terms.FAR_WINDOWS)
+        return Finds(odds + settings.SCAN_TAIL, *where)
 
 
 @lru_cache(maxsize=32)
@@ -107,7 +104,7 @@ def _best_lags(
                 )
                 if worth > run:
                     run, best_width[series], best_start[series] = worth, width, start
-        odds[series] = max(single - log(channels), run) + _TAIL
+        odds[series] = max(single - log(channels), run)
     return odds, best_lag, best_width, best_start
 
 
@@ -132,7 +129,9 @@ def find_products(
     The factors are the first lags of all series, and the `known` lags at which drivers act.
     """
     lags = min(
-        max(_PRODUCT_COLUMNS // (len(candidates) + 1), 1), terms.NEAR_LAGS, panel.timeline.reach
+        max(settings.PRODUCT_FACTORS // (len(candidates) + 1), 1),
+        terms.NEAR_LAGS,
+        panel.timeline.reach,
     )
     first = [
         Column(s, Channel.LEVEL, k)
@@ -151,7 +150,7 @@ def find_products(
     ones, others = _pairs(len(columns))
     worth = ((weighted @ levels.T) ** 2 / (2 * (sizes @ sizes.T) + 1e-30))[ones, others]
     found = []
-    for at in _largest(worth, _PRODUCTS_TRIED):
+    for at in _largest(worth, settings.PRODUCTS_TRIED):
         term = terms.product_term(response, columns[ones[at]], columns[others[at]], len(columns))
-        found.append((float(worth[at]) + _TAIL - term.cost, term))
+        found.append((float(worth[at]) + settings.SCAN_TAIL - term.cost, term))
     return found

@@ -1,17 +1,8 @@
-"""For each threshold of the engine, find small inputs whose result changes when it is halved or
-doubled, and write them with their results to the file that the tests hold the engine to.
-
-Run it after a deliberate change to the engine: python -m benchmarks.probes
-"""
+"""Small records, each of a kind that brings some threshold of the engine into play."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
-from unittest import mock
 
 import numpy as np
 
@@ -19,18 +10,8 @@ from benchmarks import variants
 from benchmarks.graphs import independent, random_graph
 from benchmarks.signals import remember
 from benchmarks.verdict import battery, further_chaos, further_noise, harsh, kinds
-from whodrives.causal import settings, terms
-from whodrives.causal.answers.reading import orientation_of
-from whodrives.causal.engine import investigate
-from whodrives.causal.orient import decide
-from whodrives.causal.question import Question
-from whodrives.errors import InputError
 from whodrives.io.loose import in_row_order
-from whodrives.runtime.executors import Runner
-from whodrives.runtime.threads import one_blas_thread
-from whodrives.series import outliers, season
 
-FILE = Path(__file__).parents[1] / "tests" / "causal" / "probes.json"
 PAIRS = (
     battery.FAMILIES
     | harsh.FAMILIES
@@ -38,18 +19,7 @@ PAIRS = (
     | further_noise.FAMILIES
     | further_chaos.FAMILIES
 )
-MODULES = {
-    name: module
-    for module in (outliers, season, terms, settings)
-    for name, value in vars(module).items()
-    if name.isupper() and not name.startswith("_") and isinstance(value, int | float | dict)
-}
 WIDTHS = {"wide": 130, "fairly_wide": 70}
-FACTORS = (0.5, 2)
-ACCOUNTS_PROBE = "accounts 0"
-"""No record, but random probabilities of the accounts, for the thresholds of the verdict."""
-TOLERANCE = 0.005
-"""Of a result on another processor. A change must be several times this to count as noticed."""
 
 
 def copies(rng):
@@ -191,12 +161,29 @@ def near_copies(rng):
     return [walk, walk + rng.uniform(0.02, 0.08) * rng.normal(size=600), rng.normal(size=600)], None
 
 
+def hub(rng):
+    """Links within the step, from one series to many and among those."""
+    table = rng.exponential(size=(8, 300))
+    for response in range(1, 8):
+        table[response] += 0.5 * (rng.random(response) < 0.6) @ table[:response]
+    return table, None
+
+
+def long_effect(rng):
+    """A curved effect over many lags, in a few replicates."""
+    count, (x, noise) = rng.choice([1, 3, 6]), rng.normal(size=(2, 1500))
+    lags = np.exp(-np.arange(rng.choice([3, 12, 60])) / 20)
+    lags[-1] *= rng.uniform(-2, 1)
+    pushed = np.convolve(x + rng.uniform(0, 0.6) * x * x, np.r_[0, lags])[:1500]
+    return [x, pushed + 0.5 * noise], np.repeat(np.arange(count), 1500 // count)
+
+
 OTHERS = {
     family.__name__: family
     for family in (
         copies, glitches, runs, factors, cycles, walks, trends,
         faint_factor, two_delays, near_copies, weak_links, odd_seasons, surges, faint_waves,
-        rough_curves,
+        rough_curves, hub, long_effect,
     )
 }  # fmt: skip
 
@@ -218,96 +205,3 @@ def record_of(probe: str):
     else:
         values = random_graph(name, 7, int(seed), 0.05, n=200).table.T
     return in_row_order([str(n) for n in range(len(values))], np.array(values, float), groups)
-
-
-def summary(probe: str) -> list[float]:
-    """A few sums over all that the engine made of a probe."""
-    if probe == ACCOUNTS_PROBE:
-        drawn = np.log(np.random.default_rng(0).dirichlet([1] * 5, 1000))
-        verdicts = [decide(odds, two_way=bool(n % 2)).verdict for n, odds in enumerate(drawn)]
-        return [verdicts.count(one) for one in ("x->y", "both", "synchronized", "unclear")]
-    try:
-        with one_blas_thread():
-            found = investigate(record_of(probe), Question(), Runner(workers=1))
-    except InputError:
-        return []
-    panel, pairs, ways = found.prepared.panel, found.pairs, found.ways
-    verdicts = [orientation_of(found, pair).verdict for pair in found.evidence]
-    sums = [
-        panel.timeline.stride, panel.timeline.reach, len(found.copies),
-        len(found.models.background.factors),
-        sum(len(one.glitches) + one.evened for one in found.prepared.cleaned.values()),
-        len(ways) / 100,
-        *(panel.traits[name].sum() for name in ("order", "needed", "degree", "spent", "clockwork")),
-        np.log1p(panel.traits["periods"]).sum(), sum(map(len, found.models.terms.values())),
-        np.arcsinh(pairs.direct).sum(), np.arcsinh(ways["lagged"].clip(0)).sum(),
-        np.arcsinh(ways["same_step"].clip(0)).sum(), 10 * ways["same_step_gain"].sum(),
-        (ways["last_lag"] - ways["first_lag"])[ways["chosen"]].sum(), len(verdicts),
-        verdicts.count("unclear"), verdicts.count("both"),
-    ]  # fmt: skip
-    return [round(float(value), 4) for value in sums]
-
-
-def changed(probe: str, name: str, factor: float) -> list[float]:
-    """The summary with one threshold scaled, or all the weights of one table."""
-    value = getattr(MODULES[name], name)
-    if isinstance(value, dict):
-        scaled = mock.patch.dict(value, {key: factor * weight for key, weight in value.items()})
-    else:  # A whole number stays whole.
-        scaled = mock.patch.object(MODULES[name], name, type(value)(value * factor))
-    with scaled, _afresh(), np.errstate(all="ignore"):
-        try:
-            return summary(probe)
-        except (ValueError, IndexError):  # as for a share above 1
-            return []
-
-
-@contextmanager
-def _afresh() -> Iterator[None]:
-    """What was kept under other thresholds must not be used, inside or afterwards."""
-
-    def forget():
-        for function in (*vars(terms).values(), *vars(season).values()):
-            getattr(function, "cache_clear", lambda: None)()
-
-    forget()
-    try:
-        yield
-    finally:
-        forget()
-
-
-def agree(first: list[float], second: list[float], tolerance: float = TOLERANCE) -> bool:
-    return len(first) == len(second) and np.allclose(first, second, rtol=tolerance, atol=tolerance)
-
-
-def candidates(known: list[str]) -> Iterator[str]:
-    yield from (*known, ACCOUNTS_PROBE)
-    for seed in range(30):
-        yield from (f"{name} {seed}" for name in OTHERS)
-        if seed == 8:
-            yield from (f"{name} 3" for name in ("linear", "henon", "lorenz96", *WIDTHS, *PAIRS))
-
-
-def main() -> None:
-    stored = json.loads(FILE.read_text()) if FILE.exists() else {"noticed by": {}}
-    usual, noticed = cache(summary), {}
-    for name in MODULES:
-        for factor in FACTORS:
-            change = f"{name} x {factor}"
-            known = [stored["noticed by"].get(change), *dict.fromkeys(noticed.values())]
-            for probe in filter(None, candidates(known)):
-                if not agree(usual(probe), changed(probe, name, factor), 4 * TOLERANCE):
-                    noticed[change] = probe
-                    break
-            print(change, "is noticed by", noticed.get(change, "NOTHING"), flush=True)
-    lines = ",\n".join(
-        f"  {json.dumps(probe)}: {usual(probe)}" for probe in sorted(set(noticed.values()))
-    )
-    FILE.write_text(
-        f'{{"noticed by": {json.dumps(noticed, indent=2)},\n"summaries": {{\n{lines}\n}}}}\n'
-    )
-
-
-if __name__ == "__main__":
-    main()
