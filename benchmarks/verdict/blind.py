@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from benchmarks.verdict import blind_life, blind_matter, blind_society
-from benchmarks.verdict.battery import draws
+from benchmarks.verdict.battery import draws, either_order
 from benchmarks.verdict.study import Study
 
 SUBJECTS = (blind_life, blind_matter, blind_society)
@@ -18,4 +18,4 @@ FAMILIES = {family.__name__: family for subject in SUBJECTS for family in subjec
 def cases(per_family: int, seed: int) -> Iterator[tuple[str, Study]]:
     """Yield (family, study) in either order, in the units of the record."""
     for name, study, rng in draws(per_family, seed, FAMILIES):
-        yield name, study.swapped() if rng.random() < 0.5 else study
+        yield name, either_order(rng, study)

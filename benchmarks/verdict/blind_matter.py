@@ -3,193 +3,174 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 from numpy.random import Generator
-from scipy.signal import lfilter
+from scipy.special import expit
 
-from benchmarks.signals import assay, meter, relax
+from benchmarks.signals import YEAR, assay, meter, power_law, relax, remember, resonance
 from benchmarks.verdict.battery import BURN, Array, ar, length, season
-from benchmarks.verdict.blind_tools import delayed, distributed, tally, with_outages
 from benchmarks.verdict.study import Study
+from benchmarks.verdict.tools import delayed, distributed, with_outages
 
 
-def barometric_well(rng: Generator) -> Study:
-    """Air pressure pushes a well down until it leaks through the soil, beside the earth tide."""
-    n = length(rng, 500, 2200) + BURN
+def creeping_slope(rng: Generator) -> Study:
+    """Daily rain soaks down to a landslide's base, and a wire logs how far it has slid in all."""
+    n, soaking = length(rng, 400, 1500) + BURN, rng.uniform(1.5, 4)
+    wet = rng.random(n) < expit(-0.9 + 0.6 * season(rng, n, YEAR) + ar(rng, n, 0.6))
+    rain = wet * rng.gamma(0.8, 11, n)
+    head = distributed(rain, 1.5, soaking)
+    speed = 0.05 + 0.08 * np.maximum(head - rng.uniform(1, 3), 0) ** 1.3
+    slid = np.cumsum((speed * np.exp(0.35 * ar(rng, n, 0.85)))[BURN:])
+    wire = slid + 0.3 * season(rng, n - BURN, YEAR) + rng.normal(0, 0.12, n - BURN)
+    gauged = 0.2 * np.round(assay(rng, rain[BURN:], 0.25) / 0.2)
+    return Study(gauged, with_outages(rng, np.round(wire, 1), 1, 16), "x->y")
+
+
+def satellite_drag(rng: Generator) -> Study:
+    """The turning sun's daily output swells the upper air, as do storms, and slows a satellite."""
+    n, lag = length(rng, 300, 1400) + BURN, int(rng.integers(1, 3))
+    cycle = 1 + 0.5 * np.sin(2 * np.pi * (np.arange(n) / 4000 + rng.random()))
+    regions = 0.22 * resonance(rng, n, 27, 0.95) + 0.08 * ar(rng, n, 0.7)
+    flux = 68 + 65 * cycle * np.exp(regions)
+    storms = remember((rng.random(n) < 0.05) * rng.exponential(0.25, n), 0.5)
+    heating = rng.uniform(0.9, 1.5) * relax(np.log(delayed(flux, lag) / 130), 1)
+    density = np.exp(heating + storms + 0.12 * season(rng, n, YEAR / 2) + 0.06 * ar(rng, n, 0.9))
+    decay = assay(rng, 40 * density[BURN:], 0.06)
+    return Study(np.round(assay(rng, flux[BURN:], 0.015), 1), np.round(decay, 1), "x->y")
+
+
+def xenon_poison(rng: Generator) -> Study:
+    """A reactor follows orders hour by hour, and its xenon first moves against the power."""
+    n, burnup = length(rng, 300, 1200) + BURN, rng.uniform(0.12, 0.25)
+    orders = np.cumsum(rng.random(n) < rng.uniform(0.06, 0.15))
+    power = relax(rng.choice([0.4, 0.6, 0.8, 1, 1, 1], n + 1)[orders], 0.7)
+    iodine, xenon = relax(power, 9.5), np.ones(n)
+    for t in range(1, n):
+        born = (0.075 + burnup) * (0.95 * iodine[t - 1] + 0.05 * power[t - 1])
+        xenon[t] = xenon[t - 1] + born - (0.075 + burnup * power[t - 1]) * xenon[t - 1]
+    balance = 2800 * xenon + 0.12 * np.arange(n) + 60 * ar(rng, n, 0.95) + rng.normal(0, 35, n)
+    return Study(meter(rng, 100 * power[BURN:], 0.04, 0.1), np.round(balance[BURN:]), "x->y")
+
+
+def salt_wedge(rng: Generator) -> Study:
+    """Floods flush the salt from an estuary fast, and it creeps back under tide and wind."""
+    n, lag = length(rng, 300, 1300) + BURN, int(rng.integers(1, 4))
+    floods = remember((rng.random(n) < 0.07) * rng.exponential(1.5, n), rng.uniform(0.75, 0.9))
+    river = np.exp(0.4 * season(rng, n, YEAR) + 0.15 * ar(rng, n, 0.9)) * (0.6 + floods)
+    arriving, reach = delayed(river, lag), np.ones(n)
+    for t in range(1, n):
+        rate = 1 - np.exp(-0.2 * arriving[t])
+        reach[t] = reach[t - 1] + rate * (arriving[t] ** (-1 / 3) - reach[t - 1])
+    sea = 0.07 * season(rng, n, 14.77) + rng.uniform(0.04, 0.09) * ar(rng, n, 0.6)
+    salt = 33 * expit(5 * (reach + sea - rng.uniform(0.9, 1.2)))
+    sonde = with_outages(rng, meter(rng, salt[BURN:], 0.06, 0.1), 2, 14)
+    return Study(np.round(assay(rng, 180 * river[BURN:], 0.06)), sonde, "x->y")
+
+
+def volcanic_summers(rng: Generator) -> Study:
+    """Rare eruptions, read from the sulphate in yearly ice layers, cool the next few summers."""
+    n = length(rng, 400, 2000)
+    erupted = (rng.random(n) < 0.05) * rng.lognormal(0, 0.8, n)
+    veil = remember(erupted, 0.3)
+    cooling = rng.uniform(0.5, 0.9) * relax(delayed(veil, 1) ** 0.8, rng.uniform(0.8, 2))
+    summers = 0.25 * power_law(rng, n, 0.7) - cooling + rng.normal(0, 0.15, n)
+    sulphate = 25 * np.exp(0.22 * ar(rng, n, 0.3)) + 60 * veil * rng.lognormal(0, 0.3, n)
+    return Study(np.round(sulphate, 1), np.round(summers, 2), "x->y")
+
+
+def singing_flame(rng: Generator) -> Study:
+    """A turbulent flame feeds a duct's tone, which shakes the flame part of a period later."""
+    n, period = length(rng, 1000, 4000) + BURN, rng.uniform(10, 16)
+    lag, answer, radius = round(0.75 * period) - 1, rng.uniform(0.4, 0.9), rng.uniform(0.92, 0.96)
+    heat, sound = 0.8 * ar(rng, n, 0.6), 0.08 * rng.standard_normal(n)
+    turn = 2 * radius * np.cos(2 * np.pi / period)
+    for t in range(lag + 1, n):
+        heat[t] += answer * np.tanh(2 * (sound[t - lag] - sound[t - lag - 1]))
+        sound[t] += turn * sound[t - 1] - radius**2 * sound[t - 2]
+        sound[t] += 0.12 * (heat[t - 1] - heat[t - 2])
+    glow = meter(rng, np.exp(0.2 * heat[BURN:]), 0.4, 0.002)
+    return Study(glow, meter(rng, 200 * sound[BURN:], 0.06, 1), "both")
+
+
+def soil_and_showers(rng: Generator) -> Study:
+    """Afternoon showers wet the next morning's soil, and moist soil makes more showers likely."""
+    summers, days = int(rng.integers(10, 26)), 92
+    shape, recycling = (days + 30, summers), rng.uniform(2.5, 4)
+    weather = remember(rng.normal(0, 0.5, shape), 0.5)
+    chance, depth = rng.random(shape), rng.gamma(0.9, 9, shape)
+    drying = rng.uniform(0.07, 0.12) * rng.lognormal(0, 0.3, shape)
+    soil, rain = np.full(shape, 0.3), np.zeros(shape)
+    for t in range(1, len(soil)):
+        left = soil[t - 1] * (1 - drying[t])
+        soil[t] = left + (1 - left) * (1 - np.exp(-rain[t - 1] / 55))
+        rain[t] = depth[t] * (chance[t] < expit(weather[t] - 1 + recycling * (soil[t - 1] - 0.3)))
+    gauge = np.round(assay(rng, rain[30:].T.ravel(), 0.4), 1)
+    probe = meter(rng, 0.08 + 0.35 * soil[30:].T.ravel(), 0.15, 0.001)
+    return Study(gauge, probe, "both", groups=np.repeat(np.arange(summers), days))
+
+
+def geodetic_stations(rng: Generator) -> Study:
+    """Two receivers' daily heights share that day's orbit error, over their own drift and jumps."""
+    n = length(rng, 500, 3000)
+    orbit = 2.5 * power_law(rng, n, rng.uniform(0.4, 0.9))
+
+    def height() -> Array:
+        ground = rng.normal(0, 2) * np.arange(n) / YEAR + rng.uniform(1, 3) * season(rng, n, YEAR)
+        antennas = np.cumsum((rng.random(n) < 0.001) * rng.normal(0, 8, n))
+        own = 1.5 * power_law(rng, n, 1) + rng.uniform(0.8, 2) * rng.standard_t(5, n)
+        solved = ground + antennas + own + rng.uniform(0.8, 1.2) * orbit
+        return with_outages(rng, np.round(solved, 1), 2, 20)
+
+    return Study(height(), height(), "unclear")
+
+
+def far_snowpacks(rng: Generator) -> Study:
+    """Weekly snow on two continents piles up storm by storm and is gone by summer, a few times."""
+    n = length(rng, 150, 520)
+    weeks = np.arange(n)
+
+    def pillow() -> Array:
+        winter = np.sin(2 * np.pi * (weeks - rng.uniform(2, 6)) / 52.18)
+        air = rng.uniform(1, 4) - 10 * winter + 2.5 * ar(rng, n, 0.3)
+        fallen = rng.gamma(0.9, rng.uniform(20, 45), n) * np.exp(0.3 * ar(rng, n, 0.9))
+        gained = np.cumsum(fallen * expit(1 - air) - 16 * np.maximum(air, 0))
+        water = gained - np.minimum.accumulate(np.minimum(gained, 0))
+        return 2.54 * np.round(assay(rng, water, 0.02) / 2.54)
+
+    return Study(pillow(), pillow(), "none")
+
+
+def pulsar_residuals(rng: Generator) -> Study:
+    """Two pulsars' spins wander, and removing a parabola from each leaves like slow waves."""
+    n = length(rng, 100, 400)
+    epochs = np.linspace(-1, 1, n)
+    precision = np.where(epochs < rng.uniform(-0.4, 0.4), 1, 0.4)
+
+    def residuals() -> Array:
+        phase = np.cumsum(np.cumsum(ar(rng, n, rng.uniform(0, 0.9))))
+        left = phase - np.polyval(np.polyfit(epochs, phase, 2), epochs)
+        error = rng.uniform(0.03, 0.25) * precision * rng.lognormal(0, 0.4, n)
+        return np.round(50 * (left / left.std() + error * rng.standard_normal(n)), 2)
+
+    return Study(residuals(), residuals(), "none")
+
+
+def backwashed_filters(rng: Generator) -> Study:
+    """Sand filters in two far waterworks clog hour by hour, and timers wash both equally often."""
+    n, run = length(rng, 300, 1500), int(rng.choice([24, 36, 48, 72]))
     hours = np.arange(n)
-    air = 9 * relax(ar(rng, n, 0.98), 4) + 0.5 * np.sin(2 * np.pi * hours / 12)
-    load = air - rng.uniform(0.5, 0.9) * relax(air, rng.uniform(10, 40))
-    level = -rng.uniform(0.5, 0.9) * relax(delayed(load, 1), rng.uniform(0.5, 2))
-    level += 0.5 * np.sin(2 * np.pi * (hours / 12.42 + rng.random()))
-    level += np.cumsum(rng.normal(-0.005, 0.06, n)) + rng.normal(0, 0.08, n)
-    logged = with_outages(rng, np.round(850 + level[BURN:], 1), 1, 48)
-    return Study(meter(rng, 1012 + air[BURN:], 0.01, 0.1), logged, "x->y")
 
+    def head_loss() -> Array:
+        since = (hours + rng.integers(0, 7)) % run
+        silt = np.cumsum(np.exp(0.35 * ar(rng, n, 0.98) + 0.2 * rng.standard_normal(n))) / run
+        caught = silt - silt[np.maximum(hours - since, 0)]
+        demand = 1 + 0.08 * np.sin(2 * np.pi * (hours - rng.uniform(5, 9)) / 24)
+        fouling = 0.3 + rng.uniform(0, 0.15) * hours / n
+        return meter(rng, demand * (fouling + caught ** rng.uniform(1, 1.5)), 0.04, 0.01)
 
-def induced_quakes(rng: Generator) -> Study:
-    """Monthly waste water raises the pore pressure on a fault, whose quakes have aftershocks."""
-    n = length(rng, 140, 320) + BURN
-    injected = np.exp(0.5 * ar(rng, n, 0.85)) * np.where(rng.random(n) < 0.06, 0.1, 1)
-    pressure = distributed(injected, 2, rng.uniform(0.7, 1.6))
-    quakes = tally(rng, 0.5 + rng.uniform(5, 15) * pressure ** rng.uniform(1.3, 2), 0.2)
-    for t in range(1, n):
-        quakes[t] += rng.poisson(0.25 * quakes[t - 1])
-    return Study(np.round(assay(rng, 300 * injected[BURN:], 0.05)), quakes[BURN:], "x->y")
-
-
-def watch_crystal(rng: Generator) -> Study:
-    """A tuning-fork crystal in a box slows by the square of the room's distance from 25 degrees."""
-    n = length(rng, 400, 1400) + BURN
-    room = rng.uniform(21, 25) + 1.5 * season(rng, n, 96) + 2 * ar(rng, n, 0.96)
-    inside = 25 + relax(delayed(room, 1) - 25, rng.uniform(1, 4))
-    ageing = 0.15 * np.log1p(np.arange(n) / 200) + 0.04 * ar(rng, n, 0.98)
-    offset = 12 - 0.034 * (inside - 25) ** 2 + ageing + rng.normal(0, 0.03, n)
-    return Study(meter(rng, room[BURN:], 0.04, 0.0625), np.round(offset[BURN:], 3), "x->y")
-
-
-@njit(cache=True)
-def _snap(force: Array, damping: float, dt: float) -> Array:
-    path, place, speed = np.empty_like(force), 1.0, 0.0
-    for t in range(len(force)):
-        path[t] = place
-        speed += dt * (place - place**3 - damping * speed + force[t])
-        place += dt * speed
-    return path
-
-
-def buckled_beam(rng: Generator) -> Study:
-    """A shaker's rumble throws a buckled beam between its two wells, as in Duffing's equation."""
-    n = 10 * (length(rng, 600, 3000) + BURN)
-    force = rng.uniform(0.25, 0.45) * relax(ar(rng, n, 0.93), 5)
-    strain = _snap(force + 0.15 * rng.standard_normal(n), rng.uniform(0.15, 0.35), 0.06)
-    x, y = (meter(rng, v[10 * BURN :: 10], 0.05) for v in (force, strain))
-    return Study(x, y, "x->y")
-
-
-def jet_and_eddies(rng: Generator) -> Study:
-    """Lorenz and Hartmann's daily model: eddies push the jet, and the jet steers the eddies."""
-    n, drag, steering = length(rng, 900, 2500) + BURN, rng.uniform(7, 11), rng.uniform(0.05, 0.08)
-    storms = lfilter([1], [1, -0.5, 0.25], rng.standard_normal(n))
-    other, jet, eddies = 0.4 * rng.standard_normal(n), np.zeros(n), np.zeros(n)
-    for t in range(1, n):
-        jet[t] = (1 - 1 / drag) * jet[t - 1] + eddies[t - 1] + other[t]
-        eddies[t] = storms[t] + steering * jet[t - 1]
-    return Study(meter(rng, eddies[BURN:], 0.15), meter(rng, jet[BURN:], 0.05), "both")
-
-
-def stream_solutes(rng: Generator) -> Study:
-    """Calcium and silica in weekly samples are both diluted by that day's flow."""
-    n = length(rng, 150, 700)
-    flow = np.exp(0.6 * season(rng, n, 52.18) + 0.7 * ar(rng, n, 0.5)) + rng.gamma(0.2, 3, n)
-    missed = rng.random(n) < 0.04
-
-    def solute(typical: float) -> Array:
-        source = typical * np.exp(rng.uniform(0.03, 0.08) * ar(rng, n, rng.uniform(0.5, 0.9)))
-        found = assay(rng, source * flow ** -rng.uniform(0.12, 0.35), rng.uniform(0.02, 0.07))
-        return np.where(missed, np.nan, np.round(found, 1))
-
-    return Study(solute(24), solute(9), "unclear")
-
-
-def stars_through_cirrus(rng: Generator) -> Study:
-    """A bright star and a faint one on the same frames dim with the same air and cloud."""
-    n = length(rng, 200, 900)
-    airmass = 1 / np.cos(np.linspace(-rng.uniform(0.3, 1), rng.uniform(0.5, 1.1), n))
-    cloud = 0.03 * np.exp(0.8 * ar(rng, n, rng.uniform(0.7, 0.95)))
-
-    def star(photons: float) -> Array:
-        clear = np.exp(-airmass * (rng.uniform(0.1, 0.2) + cloud) + 0.004 * ar(rng, n, 0.9))
-        return tally(rng, photons * clear, 0.004)
-
-    return Study(star(rng.uniform(3e4, 2e5)), star(rng.uniform(2e3, 1e4)), "unclear")
-
-
-@njit(cache=True)
-def _colpitts(state: Array, gains: Array, coupling: float, n: int) -> Array:
-    path, dt, quality = np.empty((n, 2)), 0.02, 1.4
-    for t in range(n):
-        for _ in range(30):
-            upper_gap, lower_gap = state[0, 1] - state[0, 0], state[1, 1] - state[1, 0]
-            for i in range(2):
-                pull, rate = coupling * (1 - 2 * i), 2 * gains[i] / quality
-                upper, lower, current = state[0, i], state[1, i], state[2, i]
-                upper += dt * (rate * (1 - np.exp(-lower) + current) + pull * upper_gap)
-                lower += dt * (rate * current + pull * lower_gap)
-                current -= dt * ((upper + lower) / (2 * rate) + current / quality)
-                state[0, i], state[1, i], state[2, i] = upper, lower, current
-        path[t] = state[0]
-    return path
-
-
-def locked_colpitts(rng: Generator) -> Study:
-    """Two nearly equal chaotic Colpitts oscillators, tied by resistors until they move as one."""
-    n, gains = length(rng, 500, 1500), rng.uniform(3, 4.2) * rng.normal(1, 0.005, 2)
-    volts = _colpitts(rng.normal(0, 0.3, (3, 2)), gains, rng.uniform(0.6, 1.5), n + 300)[300:]
-    return Study(meter(rng, volts[:, 0], 0.02), meter(rng, volts[:, 1], 0.02), "synchronized")
-
-
-def fading_batteries(rng: Generator) -> Study:
-    """Cells in two laboratories lose capacity by the cycle, and win some back after each rest."""
-    n = length(rng, 150, 900)
-    age = np.arange(n) / n
-
-    def capacity() -> Array:
-        fade = rng.uniform(0.05, 0.12) * age**0.5 + rng.uniform(0.03, 0.2) * age**4
-        rests = (rng.random(n) < 0.04) * rng.exponential(0.012, n)
-        regained = lfilter([1], [1, -rng.uniform(0.75, 0.9)], rests)
-        health: Array = 1 - fade + regained + 0.0015 * ar(rng, n, 0.5)
-        return np.round(2 * health, 4)
-
-    return Study(capacity(), capacity(), "none")
-
-
-def two_refrigerators(rng: Generator) -> Study:
-    """Refrigerators of one make in two homes cycle on their thermostats at nearly one rate."""
-    n, leak = length(rng, 500, 1450), rng.uniform(0.006, 0.012)
-
-    def logged() -> Array:
-        warming = leak * rng.uniform(0.95, 1.05) * (1 + 0.05 * ar(rng, n, 0.98))
-        doors = (rng.random(n) < 0.01) * rng.exponential(0.7, n)
-        air, cooling = np.full(n, rng.uniform(3, 5)), False
-        for t in range(1, n):
-            cooling = air[t - 1] > (3 if cooling else 5)
-            air[t] = air[t - 1] + warming[t] * (21 - air[t - 1] - 45 * cooling) + doors[t]
-        return meter(rng, 4 + relax(air - 4, 1.5), 0.04, 0.1)
-
-    return Study(logged(), logged(), "none")
-
-
-def flare_stars(rng: Generator) -> Study:
-    """Two spotted stars flare on their own, seen by one satellite with the same breaks."""
-    n = length(rng, 700, 2400)
-    breaks = with_outages(rng, np.zeros(n), 3, 32)
-
-    def flux() -> Array:
-        spots = 0.01 * season(rng, n, rng.uniform(40, 250)) * (1 + 0.3 * ar(rng, n, 0.999))
-        onsets = (rng.random(n) < 0.012) * 0.01 * (1 + rng.pareto(1.3, n))
-        flares = lfilter([1], [1, -rng.uniform(0.5, 0.8)], onsets)
-        return tally(rng, rng.uniform(5e4, 4e5) * (1 + spots + flares), 0.001) + breaks
-
-    return Study(flux(), flux(), "none")
-
-
-def censored_nitrate(rng: Generator) -> Study:
-    """Monthly nitrate in lakes of two continents falls below the detection limit each summer."""
-    n = length(rng, 120, 420)
-    months = np.arange(n)
-
-    def reported() -> Array:
-        uptake = rng.uniform(0.8, 1.5) * np.cos(2 * np.pi * (months - rng.uniform(0, 2)) / 12)
-        cleanup = rng.uniform(0.3, 1.5) * months / n
-        nitrate = assay(rng, 0.4 * np.exp(uptake - cleanup + 0.5 * ar(rng, n, 0.6)), 0.1)
-        limit = np.where(months < rng.uniform(0.3, 0.7) * n, 0.2, 0.05)
-        return np.round(np.where(nitrate < limit, limit / 2, nitrate), 3)
-
-    return Study(reported(), reported(), "none")
+    return Study(head_loss(), head_loss(), "none")
 
 
 FAMILIES = (
-    barometric_well, induced_quakes, watch_crystal, buckled_beam, jet_and_eddies, stream_solutes,
-    stars_through_cirrus, locked_colpitts, fading_batteries, two_refrigerators, flare_stars,
-    censored_nitrate,
+    creeping_slope, satellite_drag, xenon_poison, salt_wedge, volcanic_summers, singing_flame,
+    soil_and_showers, geodetic_stations, far_snowpacks, pulsar_residuals, backwashed_filters,
 )  # fmt: skip

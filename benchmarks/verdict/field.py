@@ -1,7 +1,6 @@
-"""Families modelled on what scientists record, written apart from the verdict and its training.
+"""Families modelled on what scientists record, written apart from the verdict's training.
 
-Each follows its field's standard model, in that field's units and through its instruments. Score
-them to report a figure. A change made because of a result here spends the set.
+Each follows its field's standard model, in that field's units and through its instruments.
 """
 
 from __future__ import annotations
@@ -13,21 +12,23 @@ from benchmarks.verdict import (
     field_ecology,
     field_economics,
     field_engineering,
+    field_life,
+    field_matter,
     field_physics,
     field_physiology,
+    field_society,
 )
-from benchmarks.verdict.battery import Case, Family, draws, either_order
+from benchmarks.verdict.battery import Case, draws, either_order
+from benchmarks.verdict.study import Study
 
 SUBJECTS = (
     field_ecology, field_climate, field_physiology, field_economics, field_engineering,
-    field_physics,
+    field_physics, field_life, field_matter, field_society,
 )  # fmt: skip
-FAMILIES: dict[str, Family] = {
-    family.__name__: family for subject in SUBJECTS for family in subject.FAMILIES
-}
+FAMILIES = {family.__name__: family for subject in SUBJECTS for family in subject.FAMILIES}
 
 
-def cases(per_family: int, seed: int) -> Iterator[tuple[str, Case]]:
+def cases(per_family: int, seed: int) -> Iterator[tuple[str, Case | Study]]:
     """Yield (family, case) in either order. Units are kept, so that counts stay counts."""
     for name, case, rng in draws(per_family, seed, FAMILIES):
         yield name, either_order(rng, case)

@@ -1,4 +1,4 @@
-"""What the blind families share."""
+"""What the families of several sciences share."""
 
 from __future__ import annotations
 
