@@ -89,6 +89,7 @@ def test_seasons_and_months_come_from_the_dates():
         (states({}, {}), "stat", "no column 'stat'.*Choose from: state"),
         (states({}, {}), "season", "needs dates"),
         (states({}, {}), ["state"], "one column"),
+        (states({}, {}).assign(dose=lambda t: t.index**0.5), "dose", "a measurement.*classes"),
     ],
 )
 def test_a_bad_design_gets_the_cause_and_the_remedy(table, by, message):

@@ -1,4 +1,4 @@
-"""A field's maps: the slope, the verdict and the delay."""
+"""A field's maps: the slope, the verdict, the delay and q."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.patches import Patch
 
 from whodrives.errors import InputError
@@ -20,6 +20,8 @@ from whodrives.studies.field import Field
 _MASK = "#59636e"
 _CLIPPED = 99
 """The percentile at which a colour scale ends, so that a few cells do not pale the rest."""
+_SUREST = 1e-10
+"""The q at which its colour scale ends."""
 
 
 @draws(Field)
@@ -28,7 +30,7 @@ def maps(result: Field, ax: Axes) -> None:
     data = _upright(result.to_xarray())
     codes = data["verdict_code"]
     linked = codes > VERDICTS.index("none")
-    slope, verdict, delay = split(ax, 3)
+    slope, verdict, delay, surety = split(ax, 4)
     slopes, delays = data["slope"].where(linked), data["delay"].where(linked)
 
     reach = _top(abs(slopes))
@@ -52,13 +54,18 @@ def maps(result: Field, ax: Axes) -> None:
         whole_ticks(key.ax.yaxis)
     delay.set_title("Shortest delay")
 
-    for panel in slope, delay:
+    scale = LogNorm(min(_SUREST, result.alpha / 10), result.alpha)
+    image = _paint(surety, data["q"].where(linked), cmap=colormaps["viridis"], norm=scale)
+    color_bar(surety, image, "q")
+    surety.set_title("False discovery rate at which the link is kept")
+
+    for panel in slope, delay, surety:
         # On white, a cell without a link would pass for a slope of 0.
         panel.set_facecolor(PALE)
         _paint(panel, codes.where(codes == 0), cmap=ListedColormap([_MASK]))
-    delay.set_xlabel(literal(str(codes.dims[1])))
+    surety.set_xlabel(literal(str(codes.dims[1])))
     rows, columns = codes.shape
-    resize(ax, PAGE_WIDTH - 1, 3 * (0.55 + float(np.clip(3.8 * rows / columns, 0.9, 2.6))))
+    resize(ax, PAGE_WIDTH - 1, 4 * (0.55 + float(np.clip(3.8 * rows / columns, 0.9, 2.6))))
 
 
 def _upright(data: Any) -> Any:

@@ -53,6 +53,9 @@ def test_epochs_bring_their_names_and_times_and_leave_bad_channels():
     assert list(table) == ["x", "z"]
     assert np.array_equal(table, STACKED[:, ::2])
     assert table.index[:2].tolist() == [(1, -100), (1, -96)]
+    subjects = wd.read([epochs, epochs[:2]])
+    assert subjects.attrs["group"] == ["subject", "trial"]
+    assert subjects.loc[2].equals(table.loc[[1, 2]])
 
 
 @pytest.mark.parametrize(

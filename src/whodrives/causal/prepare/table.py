@@ -129,7 +129,7 @@ def _require_a_pair(record: Record, usable: set[int], given: tuple[int, ...]) ->
         raise TooFewPoints(
             f"{listing([record.names[n] for n in named])} {have} {count(points, 'usable point')}, "
             f"and fewer than {settings.FEWEST_POINTS} can show no link. Use a record with at least "
-            f"{settings.FEWEST_POINTS} that vary, or one with fewer gaps."
+            f"{settings.FEWEST_POINTS} that vary and follow each other with no gap between."
             + "".join(f" {note}" for note in done)
         )
 

@@ -90,6 +90,11 @@ def _find_roles(table: Table, others: list[Table], job: Job, asked: set[str]) ->
     clocks, unused = find_clocks(table, job.options, asked | taken)
     unused = [name for name in unused if not (job.as_given and is_unnamed(name))]
     conditions = labels_in(table, by) if (by := job.by and match(job.by, table.columns)) else None
+    if conditions and len(conditions.values) > len(table) / 2:
+        raise InputError(
+            f"{by} differs in most rows, so it is a measurement and no condition. Sort it into a "
+            "few classes and split by those, or allow for it with --given."
+        )
     taken.update(unused, [by] if by else (), *(clock.columns for clock in clocks))
     times = clocks[0].times if clocks else None
     found = [] if runs and wide else labels.find_labels(table, times, runs + wide, taken | asked)

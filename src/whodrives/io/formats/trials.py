@@ -14,7 +14,7 @@ from whodrives.io.loose import as_floats, is_time_index
 
 def from_trials(source: Any) -> pd.DataFrame | None:
     """None if the source is no set of trials."""
-    if hasattr(source, "get_data") and hasattr(source, "event_id"):
+    if _is_epochs(source):
         return _from_epochs(source)
     if isinstance(source, np.ndarray) and source.ndim in (3, 4):
         levels = ("subject", "trial")[4 - source.ndim :]
@@ -22,6 +22,10 @@ def from_trials(source: Any) -> pd.DataFrame | None:
         return stacked(source, labels, _numbered(source.shape[-2]), None)
     if not (isinstance(source, list | tuple) and source):
         return None
+    if all(map(_is_epochs, source)):
+        frame = pd.concat(dict(enumerate(map(_from_epochs, source), 1)), names=["subject"])
+        frame.attrs = {"group": ["subject", "trial"]}
+        return frame
     if all(isinstance(item, np.ndarray) and item.ndim == 2 for item in source):
         return _one_after_another(_channels_across(source))
     if len(source) > 1 and _are_alike(source):
@@ -43,6 +47,10 @@ def stacked(
     frame = pd.DataFrame(rows, index.droplevel(-1) if times is None else index, list(channels))
     frame.attrs["group"] = list(labels)
     return frame
+
+
+def _is_epochs(source: Any) -> bool:
+    return hasattr(source, "get_data") and hasattr(source, "event_id")
 
 
 def _from_epochs(epochs: Any) -> pd.DataFrame:
