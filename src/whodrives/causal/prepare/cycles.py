@@ -34,11 +34,11 @@ def find_cycles(values: Floats, slow: Floats) -> dict[float, Floats]:
     tried: dict[float, Floats] = {}
     if exact := _exact_period(values[:_SAMPLE]):
         return {exact: zero_filled(values)[:, None]}
-    most = min(MOST_CYCLES, 1 + length // settings.POINTS_PER_CYCLE)
     rest = without(values, slow)
     # In a series that wanders, a small season shows only in the changes.
     for in_changes in False, True:
-        while len(tried) < most + in_changes and spread_of(rest) > settings.NO_NEWS / 100:
+        most = min(MOST_CYCLES, 1 + in_changes + length // settings.POINTS_PER_CYCLE)
+        while len(tried) < most and spread_of(rest) > settings.NO_NEWS / 100:
             period = find_period(np.diff(rest, prepend=np.nan) if in_changes else rest)
             if period is None or any(abs(length / period - length / old) < 1 for old in tried):
                 break
