@@ -9,6 +9,8 @@ from benchmarks.graphs import independent
 from benchmarks.verdict import kinds
 from benchmarks.verdict.field_engineering import distant_solar_farms
 from pairs import linear, remember
+from whodrives.causal.panel import MOST_CYCLES
+from whodrives.causal.prepare import cycles
 
 # A threshold this faint shows in only some records of five years, so it has a test of its own.
 KINDS = [name for name in kinds.FAMILIES if name != "seasonal_threshold"]
@@ -131,6 +133,15 @@ def test_two_walks_with_a_small_season_are_unrelated():
     found = [wd.direction(x, y) for x, y in pairs]
     assert all(round(removed.periods[0]) == 12 for one in found for removed in one.removed)
     assert sum(one.verdict != "none" for one in found) <= 2
+
+
+def test_many_cycles_that_show_only_in_the_changes_are_cut_to_the_most(monkeypatch):
+    periods = 3.3, 3.7, 4.3, 5.3, 6.1, 7.9, 9.7
+    lines = iter([None, *periods])  # None in the levels.
+    monkeypatch.setattr(cycles, "find_period", lambda values: next(lines, None))
+    x, y = np.random.default_rng(0).normal(size=(2, 3000))
+    x += np.sin(2 * np.pi * np.arange(3000)[:, None] / periods).sum(axis=1)
+    assert wd.direction(x, y, workers=1).removed[0].periods == periods[:MOST_CYCLES]
 
 
 def test_two_series_whose_season_has_moving_edges_are_unrelated():
