@@ -19,6 +19,7 @@ from whodrives.plot.series import attractor
 from whodrives.plot.style import color_of
 from whodrives.report.agreement import compare
 from whodrives.report.sections import Listing, Panel, Section
+from whodrives.runtime.sparing import few_kernels
 from whodrives.selection.delay import typical_stretch
 from whodrives.verbs.convergence import convergence_of
 from whodrives.verbs.coupling import coupling_of
@@ -45,6 +46,7 @@ _MOST_BEYOND = 12
 _MOST_LAGS = 40
 
 
+@few_kernels()
 def classic_section(verdict: Direction, seed: int, workers: int | None) -> Section:
     """A table of the measures beside the verdict, and their usual figures."""
     delays = acting_delays(verdict)
