@@ -12,7 +12,7 @@ from whodrives.causal.orient import MODEL_FILE
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("--worlds", type=int, default=45_000)
+    parser.add_argument("--worlds", type=int, default=30_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--keep", type=Path, help="a file for the examples, to refit without redrawing"

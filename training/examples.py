@@ -15,7 +15,7 @@ from whodrives.io.loose import in_row_order
 from whodrives.runtime.executors import Runner
 from whodrives.runtime.threads import one_blas_thread
 
-NEAR_SYNCHRONY = 0.07
+NEAR_SYNCHRONY = 0.05
 
 
 @dataclass(frozen=True)

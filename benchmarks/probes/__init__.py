@@ -58,7 +58,7 @@ def summary(probe: str) -> list[float]:
                 sums = _search_sums(found) + _evidence_sums(found)
     except InputError:
         return []
-    return [round(float(value), 4) for value in sums]
+    return np.nan_to_num(sums).round(4).tolist()
 
 
 def _search_sums(found: Findings) -> list[float]:

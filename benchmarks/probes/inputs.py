@@ -178,12 +178,26 @@ def long_effect(rng):
     return [x, pushed + 0.5 * noise], np.repeat(np.arange(count), 1500 // count)
 
 
+def late_product(rng):
+    """A product of two drivers at their third lag, in a table of middling width."""
+    table = rng.normal(size=(24, 200))
+    table[0] += np.roll(table[1] * table[2], 3)
+    return table, None
+
+
+def plots(rng):
+    """A middling number of replicates, each with a course of its own."""
+    courses = np.cumsum(np.cumsum(rng.normal(size=(2, 16, 30)), axis=2), axis=2)
+    x, y = (0.05 * courses + rng.normal(size=courses.shape)).reshape(2, -1)
+    return [x, y + 0.2 * np.roll(x, 1)], np.repeat(np.arange(16), 30)
+
+
 OTHERS = {
     family.__name__: family
     for family in (
         copies, glitches, runs, factors, cycles, walks, trends,
         faint_factor, two_delays, near_copies, weak_links, odd_seasons, surges, faint_waves,
-        rough_curves, hub, long_effect,
+        rough_curves, hub, long_effect, late_product, plots,
     )
 }  # fmt: skip
 

@@ -64,7 +64,7 @@ def test_a_field_of_up_to_two_dimensions_has_maps(shape, awkward_names):
     found = wd.field(rng.normal(size=60), array)
     figure = found.plot().figure
     figure.canvas.draw()
-    assert len(figure.axes) == 3
+    assert len(figure.axes) == 4
     assert html.escape(printable(found.summary)) in found._repr_html_()
 
 

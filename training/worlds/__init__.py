@@ -27,7 +27,7 @@ KINDS = {
     chaos.flows: (0.15, 0.11),
     mixtures.sensors: (0.12, 0.06),
 }
-NETWORKS = 0.25
+NETWORKS = 0.12
 """The share of the worlds that have more than two series. Each gives several pairs."""
 
 

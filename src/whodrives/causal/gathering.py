@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import partial
 
 import numpy as np
@@ -62,7 +62,6 @@ class _Surroundings:
             self._neighbours[x].append(y)
             self._neighbours[y].append(x)
         self._gains = {response: self._gains_of(response) for response in models.ways}
-        self._responses = Counter(driver for gains in self._gains.values() for driver in gains)
 
     def side(self, way: Way) -> Side:
         """The response of this way, with all that acts on it but the driver.
@@ -84,7 +83,6 @@ class _Surroundings:
             error=self._models.errors[response],
             rival_gain=max(rivals.values(), default=0),
             rivals=len(rivals),
-            other_responses=self._responses[driver] - (driver in gains[response]),
             detour=max(detours, default=0),
         )
 

@@ -53,10 +53,8 @@ def conditioning_sets(neighbours: Sequence[int]) -> Iterable[list[int]]:
     """The sets of neighbours, strongest first, given each of which a direct link must hold.
 
     Given too few, a chain or a fork looks like a link; given too many, so do two causes of one
-    effect (Spirtes and Glymour 1991). These are the small sets, and those that lack only a few.
+    effect (Spirtes and Glymour 1991). These are the small sets, and those that lack one at most.
     """
-    if len(neighbours) <= settings.MOST_VARIED:
-        sizes = list(range(len(neighbours) + 1))
-    else:
-        sizes = [0, 1, len(neighbours) - 1, len(neighbours)]
+    count = len(neighbours)
+    sizes = (size for size in range(count + 1) if size <= 1 or size >= count - 1)
     return (list(subset) for size in sizes for subset in combinations(neighbours, size))

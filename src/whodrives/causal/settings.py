@@ -159,8 +159,6 @@ UNSCREENED = 128
 """Up to this many series, each is a candidate driver of every other."""
 ALWAYS_SCREENED = 16
 """Beyond that a response keeps so many, as a weak driver may show only beside the strong ones."""
-MOST_VARIED = 3
-"""A link within the step is tested given every subset of up to so many other neighbours."""
 FEWEST_FOR_FACTORS = 8
 """Among fewer series, a hidden factor cannot be told from a few direct links."""
 SERIES_PER_FACTOR = 3

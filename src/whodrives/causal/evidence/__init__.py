@@ -35,8 +35,6 @@ class Side:
     """That of its strongest other driver."""
     rivals: int
     """How many other drivers it has."""
-    other_responses: int
-    """How many further series the pair's other series acts on. A hub is mostly a driver."""
     detour: float
     """The gain of the weaker leg of the strongest path to it, by way of one of those."""
 
@@ -115,7 +113,6 @@ def _tested(panel: Panel, side: Side, rows: int) -> Named:
         "memory: own lags": np.log(trait["order"]),
         "memory: calendar": np.log(trait["spread"] + 0.05),
         "other series: other drivers": np.log1p(side.rivals),
-        "other series: other responses of the driver": np.log1p(side.other_responses),
         "other series: strongest other driver": np.log1p(20 * side.rival_gain),
         "other series: path by another driver": np.log1p(20 * side.detour),
         "other series: same-step neighbours": np.log1p(len(side.neighbours)),
