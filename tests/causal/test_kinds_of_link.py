@@ -149,6 +149,25 @@ def test_two_series_whose_season_has_moving_edges_are_unrelated():
     assert sum(wd.direction(one.x, one.y, workers=1).verdict != "none" for one in farms) <= 5
 
 
+@pytest.mark.parametrize("week", [0, 1])
+def test_two_daily_series_that_jump_when_a_month_begins_are_unrelated(week):
+    rng, links = np.random.default_rng(0), 0
+    for start in pd.date_range("1995", periods=30, freq="100D"):
+        dates = pd.date_range(start, periods=900)
+        shared = 5 * (dates.day <= 3) + 2 * week * (dates.day_of_week > 4)
+        found = wd.direction(*(shared + rng.normal(size=(2, 900))), workers=1)
+        assert 30.44 in found.removed[0].periods
+        links += found.verdict != "none"
+    assert links <= 4
+
+
+@pytest.mark.parametrize("period", [10, 15, 30, 31])
+def test_a_strict_cycle_of_about_a_month_is_no_month(period):
+    pulses = 5.0 * (np.arange(600) % period < 3)
+    found = wd.direction(*(pulses + np.random.default_rng(0).normal(size=(2, 600))), workers=1)
+    assert found.removed[0].periods == (period,)
+
+
 @pytest.mark.parametrize("slopes", [[0.7, 3], [0, 1], [0, 0, 0, 2] * 4])
 def test_a_link_that_is_stronger_in_some_replicates_is_still_a_link(slopes):
     x, noise = np.random.default_rng(0).normal(size=(2, 200 * len(slopes)))

@@ -9,6 +9,7 @@ import numpy as np
 from whodrives.arrays import Floats, Ints
 from whodrives.causal import settings
 from whodrives.causal.prepare.cycles import find_cycles
+from whodrives.causal.prepare.months import MONTH
 from whodrives.causal.prepare.own_past import last_values
 from whodrives.causal.timeline import Timeline
 from whodrives.regression.kernel import scatter
@@ -41,7 +42,7 @@ class Calendar:
         """The degrees of freedom that the season and the replicates' means take."""
         replicates = self.timeline.replicates
         # A cycle's curve may be the mean of each phase, and is then as many numbers as its period.
-        phases = sum(period for period in self.periods if period % 1 == 0)
+        phases = sum(period for period in self.periods if period % 1 == 0 or period == MONTH)
         cycles = (
             0
             if self.cycles is None

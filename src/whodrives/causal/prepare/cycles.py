@@ -10,6 +10,7 @@ from scipy import fft
 from whodrives.arrays import Floats
 from whodrives.causal import settings
 from whodrives.causal.panel import MOST_CYCLES
+from whodrives.causal.prepare.months import with_months
 from whodrives.causal.prepare.own_past import last_values
 from whodrives.regression.linear import best_count, without
 from whodrives.series import season
@@ -59,6 +60,7 @@ def find_cycles(values: Floats, slow: Floats) -> dict[float, Floats]:
             cycles = {
                 p: curves for p, curves in cycles.items() if abs(length / p - length / sharp[0]) > 1
             } | dict([sharp])
+    cycles = with_months(values, slow, cycles)
     return dict(sorted(cycles.items(), key=lambda item: item[0] <= settings.FLIP))
 
 
