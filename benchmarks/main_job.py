@@ -73,6 +73,7 @@ def main():
     print("| Job | Time | Ratio |\n|---|---|---|")
     # These come first, since importing kEDM may tie the process to one core.
     for label, job in wide_jobs():
+        job(workers=1)  # A long job is timed only once, so it must be compiled by then.
         one, two = (fastest(partial(job, workers=n))[0] for n in (1, 2))
         print(f"| {label}, on two cores | {two:.2g} s | {one / two:.1f}x one core |", flush=True)
     for name, x, y in pairs():

@@ -1,6 +1,7 @@
-"""Families on which the verdict was never run while it was being made. Do not read them to tune it.
+"""Families that are kept out of the verdict's making. Do not read them to tune it.
 
-They run only when named, with `--sets blind`. A change made because of a result here spends them.
+They run only when named, with `--sets blind`. A change made because of a result here spends a
+family, as the days of the month have spent `payday_tills`.
 """
 
 from __future__ import annotations
